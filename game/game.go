@@ -1,0 +1,81 @@
+// Package game is the contract between games, bots and everything that runs them.
+//
+// A [Game] is the fixed rules, a [State] is one play of them, and a [Bot] turns
+// observations into actions. All three are generic in the game's own types, so
+// an in-process bot costs one method call a turn:
+//
+//	S  the state, a pointer
+//	O  what one seat may see of it
+//	A  what one seat does in a turn
+//
+// An engine is a pure function of options, seed and actions. It reads no clock,
+// file or global, never depends on map order, and gives the same bits on every
+// processor.
+package game
+
+import "io"
+
+// Info describes a game without naming its types.
+type Info struct {
+	Name  string `json:"name"`
+	Title string `json:"title"`
+	// Rules is raised by any change that could alter the course of a recorded match.
+	Rules   int      `json:"rules"`
+	MaxSeed uint64   `json:"max_seed"`
+	Options []Option `json:"options"`
+	// Complete, if set, fills in the options that have no fixed default and
+	// refuses combinations that cannot be played.
+	Complete func(options Options, seed uint64) error `json:"-"`
+}
+
+// Game holds everything needed to play one game, in-process or over its protocol.
+type Game[S State[S, O, A], O, A any] struct {
+	Info
+	// New starts a match. The options come from [Info.Resolve].
+	New func(options Options, seed uint64) (S, error)
+	// AppendAction and ParseAction convert an action to and from its text in a replay.
+	AppendAction func(text []byte, action A) []byte
+	ParseAction  func(text []byte) (A, error)
+	// NewHost returns the engine's side of the protocol for one match.
+	NewHost func(state S) Host[A]
+	// NewClient returns a bot's side of the protocol.
+	NewClient func(from io.Reader, to io.Writer) Client[O, A]
+}
+
+// State is one match in progress.
+//
+// A turn is one round of decisions: all seats at once, one seat in a game of
+// alternating moves, or several ticks of a physics game.
+type State[S, O, A any] interface {
+	// Acting returns the seats that decide in the next turn: none once the match is over.
+	Acting() Seats
+	// Observe returns what seat may know. It is valid until the state changes.
+	Observe(seat int) O
+	// Withdraw says that seat's bot has failed and will not act again. The rules
+	// decide what that costs. A turn that had begun is still stepped.
+	Withdraw(seat int)
+	// Step plays one turn. There is an action for every seat, the zero value for
+	// those not acting. It returns the seats expelled for breaking a rule, and
+	// allocates only for those.
+	Step(actions []A) (expelled []Notice)
+	// Standings ranks the seats as if the match ended now.
+	Standings() []Standing
+	// Clone returns a state that shares nothing mutable with this one.
+	Clone() S
+	// Checksum covers everything that can affect the rest of the match.
+	Checksum() uint64
+	// AppendScene appends a JSON object that, after the scenes before it, is
+	// enough to show this turn without the engine.
+	AppendScene(text []byte) []byte
+}
+
+// Notice is something that the rules have to say to one seat.
+type Notice struct {
+	Seat int    `json:"seat"`
+	Text string `json:"text"`
+}
+
+// Warner is a [State] or [Host] that can list the harmless mistakes of the last turn.
+type Warner interface {
+	Warnings() []Notice
+}

@@ -1,0 +1,40 @@
+package game
+
+// Environment variables that scrim sets for a bot that runs as a program.
+const (
+	// EnvParams holds the bot's parameters as a JSON object.
+	EnvParams = "SCRIM_PARAMS"
+	// EnvSeed holds the bot's [Setup.Seed] in decimal.
+	EnvSeed = "SCRIM_SEED"
+	// EnvDraw is 1 if drawings are being recorded, and 0 if they would be thrown away.
+	EnvDraw = "SCRIM_DRAW"
+)
+
+// Host is the engine's side of a game's line protocol, for all seats of one
+// match. It does no I/O, so that any transport can carry it.
+type Host[A any] interface {
+	// Prompt returns what seat is sent before it acts. The bytes stay valid
+	// until the state changes.
+	Prompt(seat int) []byte
+	// Answer takes the next line from seat, without its line feed, and reports
+	// whether that completes the action. An error means that the protocol is
+	// broken and ends the bot's match.
+	Answer(seat int, line []byte) (action A, complete bool, err error)
+}
+
+// Greeter is a [Host] whose protocol opens with a message that the bot answers
+// with one line, its name.
+type Greeter interface {
+	Greeting(seat int) []byte
+	Name(line []byte) string
+}
+
+// Client is a bot's side of a game's protocol.
+type Client[O, A any] interface {
+	// Join reads the opening of the match and returns the bot's seat and those
+	// options that the protocol reveals.
+	Join(name string) (seat int, options Options, err error)
+	// Observe waits for the bot's turn. It returns io.EOF when the match is over.
+	Observe() (O, error)
+	Send(action A) error
+}

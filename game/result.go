@@ -1,0 +1,56 @@
+package game
+
+import "time"
+
+// Standing is how one seat did by the rules.
+type Standing struct {
+	// Rank 1 wins. Seats that tie share a rank.
+	Rank  int `json:"rank"`
+	Score int `json:"score"`
+	// Stats holds the game's own figures, such as halite mined.
+	Stats map[string]float64 `json:"stats"`
+}
+
+// Status says whether a bot lasted the match and, if not, why.
+type Status string
+
+// The statuses.
+const (
+	OK      Status = "ok"
+	Crashed Status = "crashed"
+	Timeout Status = "timeout"
+	// Illegal covers both a broken protocol and a broken rule.
+	Illegal Status = "illegal"
+)
+
+// Fault is the failure that ended a bot's match.
+type Fault struct {
+	Seat int `json:"seat"`
+	// Turn is 0 for start-up.
+	Turn   int    `json:"turn"`
+	Status Status `json:"status"`
+	Reason string `json:"reason"`
+	// Stderr is the last of what the bot logged.
+	Stderr string `json:"stderr,omitempty"`
+}
+
+// Result is the outcome of a match.
+type Result struct {
+	Game    string  `json:"game"`
+	Seed    uint64  `json:"seed"`
+	Options Options `json:"options"`
+	Turns   int     `json:"turns"`
+	// Players is in seat order.
+	Players []PlayerResult `json:"players"`
+}
+
+// PlayerResult is one seat's part of a [Result].
+type PlayerResult struct {
+	Name string `json:"name"`
+	Standing
+	Status Status `json:"status"`
+	Fault  *Fault `json:"fault,omitempty"`
+	// Greeting is the name that a program gave itself, and CPU the processor time that it used.
+	Greeting string        `json:"-"`
+	CPU      time.Duration `json:"-"`
+}

@@ -1,0 +1,119 @@
+package games
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/scrim/scrim/client"
+	"github.com/scrim/scrim/game"
+	"github.com/scrim/scrim/match"
+	"github.com/scrim/scrim/replay"
+)
+
+// bound implements [Game] for any game.
+type bound[S game.State[S, O, A], O, A any] struct {
+	game   game.Game[S, O, A]
+	bots   []game.Builtin[O, A]
+	format officialFormat
+}
+
+func bind[S game.State[S, O, A], O, A any](g game.Game[S, O, A], bots []game.Builtin[O, A], format officialFormat) Game {
+	return &bound[S, O, A]{game: g, bots: bots, format: format}
+}
+
+func (b *bound[S, O, A]) Info() game.Info          { return b.game.Info }
+func (b *bound[S, O, A]) official() officialFormat { return b.format }
+
+func (b *bound[S, O, A]) Bots() []Bot {
+	bots := make([]Bot, len(b.bots))
+	for i, builtin := range b.bots {
+		bots[i] = describe(builtin)
+	}
+	return bots
+}
+
+func (b *bound[S, O, A]) Bot(name string) (Bot, error) {
+	builtin, err := b.builtin(name)
+	if err != nil {
+		return Bot{}, err
+	}
+	return describe(builtin), nil
+}
+
+func describe[O, A any](builtin game.Builtin[O, A]) Bot {
+	return Bot{Name: builtin.Name, Doc: builtin.Doc, Params: builtin.New.Params()}
+}
+
+func (b *bound[S, O, A]) builtin(name string) (game.Builtin[O, A], error) {
+	for _, builtin := range b.bots {
+		if strings.EqualFold(builtin.Name, name) {
+			return builtin, nil
+		}
+	}
+	var names []string
+	for _, builtin := range b.bots {
+		names = append(names, "@"+builtin.Name)
+	}
+	return game.Builtin[O, A]{}, fmt.Errorf("%s has no built-in bot @%s; it has %s", b.game.Name, name, strings.Join(names, ", "))
+}
+
+func (b *bound[S, O, A]) Play(ctx context.Context, config match.Config, players ...Player) (game.Result, error) {
+	typed := make([]match.Player[O, A], len(players))
+	for seat, player := range players {
+		typed[seat] = match.Player[O, A]{Name: player.Name, Program: player.Program, Params: player.Params}
+		if player.Builtin != "" {
+			builtin, err := b.builtin(player.Builtin)
+			if err != nil {
+				return game.Result{}, err
+			}
+			typed[seat].New = builtin.New
+		}
+	}
+	return match.Play(ctx, b.game, config, typed...)
+}
+
+func (b *bound[S, O, A]) Serve(bot string, config client.Config) error {
+	builtin, err := b.builtin(bot)
+	if err != nil {
+		return err
+	}
+	return client.Serve(b.game, config, builtin.New)
+}
+
+func (b *bound[S, O, A]) verify(reader *replay.Reader) (replay.Verdict, error) {
+	return match.Verify(b.game, reader)
+}
+
+func (b *bound[S, O, A]) Script(reader *replay.Reader) (Script, error) {
+	var turns [][]A
+	for reader.SkipOutput = true; ; {
+		turn, err := reader.Next()
+		if errors.Is(err, io.EOF) {
+			break
+		}
+		if err != nil {
+			return nil, err
+		}
+		if len(turn.Faults) > 0 {
+			return nil, fmt.Errorf("a bot failed on turn %d: %s", turn.Number, turn.Faults[0].Reason)
+		}
+		if turn.Number > 0 {
+			actions, err := match.Actions(b.game, turn)
+			if err != nil {
+				return nil, err
+			}
+			turns = append(turns, actions)
+		}
+	}
+	return func() (func(), error) {
+		state, err := b.game.New(reader.Header.Options, reader.Header.Seed)
+		return func() {
+			for _, actions := range turns {
+				state.Step(actions)
+			}
+		}, err
+	}, nil
+}

@@ -1,0 +1,71 @@
+// Package games is the one list of games. It hides each game's types behind
+// [Game], so that everything above it works for all of them.
+package games
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/scrim/scrim/client"
+	"github.com/scrim/scrim/game"
+	"github.com/scrim/scrim/games/halite"
+	halitebots "github.com/scrim/scrim/games/halite/bots"
+	"github.com/scrim/scrim/games/halite/hlt"
+	"github.com/scrim/scrim/match"
+	"github.com/scrim/scrim/replay"
+)
+
+// All returns every game.
+func All() []Game {
+	return []Game{
+		bind(halite.Game(), halitebots.All(), officialFormat{recognise: hlt.Recognise, verify: hlt.Verify}),
+	}
+}
+
+// Find returns the game of that name.
+func Find(name string) (Game, error) {
+	var names []string
+	for _, g := range All() {
+		if strings.EqualFold(g.Info().Name, name) {
+			return g, nil
+		}
+		names = append(names, g.Info().Name)
+	}
+	return nil, fmt.Errorf("there is no game %q; scrim has %s", name, strings.Join(names, ", "))
+}
+
+// Game is a game with its built-in bots. Types are erased once for a match, never for a turn.
+type Game interface {
+	Info() game.Info
+	// Bots lists the built-in bots, weakest first.
+	Bots() []Bot
+	// Bot returns the built-in bot of that name, which has no @.
+	Bot(name string) (Bot, error)
+	Play(ctx context.Context, config match.Config, players ...Player) (game.Result, error)
+	// Serve runs a built-in bot over the game's protocol.
+	Serve(bot string, config client.Config) error
+	// Script reads the actions of a replay without faults, for timing the engine alone.
+	Script(reader *replay.Reader) (Script, error)
+
+	verify(reader *replay.Reader) (replay.Verdict, error)
+	official() officialFormat
+}
+
+// Bot describes a built-in bot.
+type Bot struct {
+	Name   string       `json:"name"`
+	Doc    string       `json:"doc"`
+	Params []game.Param `json:"params"`
+}
+
+// Player is who takes a seat: the built-in bot named by Builtin, or else Program.
+type Player struct {
+	Name    string
+	Builtin string
+	Program *match.Program
+	Params  game.Values
+}
+
+// Script sets up a recorded match, and returns the function that steps through it.
+type Script func() (run func(), err error)

@@ -1,0 +1,221 @@
+package hlt
+
+import (
+	"bytes"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/scrim/scrim/games/halite"
+	"github.com/scrim/scrim/replay"
+)
+
+// Verify plays the commands of an unpacked official replay again, and compares
+// the map, every frame and the final statistics with what scrim would write.
+func Verify(text []byte) (replay.Verdict, error) {
+	f, err := open(text)
+	if err != nil {
+		return replay.Verdict{}, err
+	}
+	v := verifier{file: f}
+	err = v.run()
+	return v.verdict.Conclude(err)
+}
+
+type verifier struct {
+	*file
+	state      *halite.State
+	frames     framer
+	statistics *statistician
+	verdict    replay.Verdict
+}
+
+func (v *verifier) run() error {
+	if err := v.start(); err != nil {
+		return err
+	}
+	for {
+		recorded, last, err := v.next()
+		turn := v.state.Turn() + 1
+		switch {
+		case err != nil:
+			return err
+		case last && !v.state.Over():
+			return &replay.Difference{Turn: turn, Field: "full_frames", Recorded: "the end of the match", Simulated: "another turn"}
+		case last:
+			if err := compareFrames(turn, recorded, v.frames.closing()); err != nil {
+				return err
+			}
+			return v.compareStatistics()
+		case v.state.Over():
+			return &replay.Difference{Turn: turn, Field: "full_frames", Recorded: "another turn", Simulated: "the end of the match"}
+		case v.Constants.Strict && len(recorded.Moves) == 0:
+			v.verdict.Note = fmt.Sprintf("turn %d and the result were not compared: the official engine drops the commands that end a strict match", turn)
+			return nil
+		}
+		if err := v.playTurn(turn, recorded); err != nil {
+			return err
+		}
+	}
+}
+
+func (v *verifier) start() error {
+	opening, _, err := v.next()
+	if err != nil {
+		return err
+	}
+	layout, err := v.layout(opening)
+	if err == nil {
+		v.state, err = layout.Start()
+	}
+	if err != nil {
+		return fmt.Errorf("the replay's start is impossible: %w", err)
+	}
+	fromSnapshot := len(opening.Cells) > 0
+	if !fromSnapshot {
+		if err := v.compareMap(layout); err != nil {
+			return err
+		}
+	}
+	v.frames, v.statistics = framer{board: &v.state.Board}, newStatistician(&v.state.Board)
+	if err := compareFrames(0, opening, v.frames.opening(fromSnapshot)); err != nil {
+		return err
+	}
+	for seat, p := range v.Players {
+		if failedToStart := p.Bank == 0 && opening.Banks[seat] > 0; failedToStart {
+			v.state.Withdraw(seat)
+		}
+	}
+	v.frames.noteShips()
+	return nil
+}
+
+func (v *verifier) compareMap(recorded halite.Layout) error {
+	generated, err := halite.Generate(v.Constants, recorded.Grid, max(v.MapPlayers, len(v.Players)), v.Seed)
+	if err != nil {
+		v.verdict.Note = "the map was not compared with its seed: " + err.Error()
+		return nil
+	}
+	for i, amount := range generated.Halite {
+		if at := recorded.Grid.At(i); amount != recorded.Halite[i] {
+			return replay.Compare(0, fmt.Sprintf("production_map.grid[%d][%d].energy", at.Y, at.X), recorded.Halite[i], amount)
+		}
+	}
+	for seat, holdings := range recorded.Players {
+		if err := replay.Compare(0, fmt.Sprintf("players[%d]", seat), holdings, generated.Players[seat]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (v *verifier) playTurn(turn int, recorded frame) error {
+	actions, err := recorded.commands(len(v.Players))
+	if err != nil {
+		return fmt.Errorf("turn %d: %w", turn, err)
+	}
+	for seat := range v.state.Acting().All() {
+		if _, answered := recorded.Moves[seat]; !answered {
+			v.state.Withdraw(seat)
+		}
+	}
+	if len(recorded.Moves) == 0 {
+		// When nobody answers, the official engine repeats the cells of the frame before.
+		recorded.Cells = nil
+	}
+	v.state.OrderIDs(recorded.spawnOrder())
+	v.state.Step(actions)
+	v.statistics.turn()
+	v.verdict.Turns = turn
+	return compareFrames(turn, recorded, v.frames.turn(actions))
+}
+
+// compareFrames takes the parts in the order in which they come about, so that a cause is named before its effects.
+func compareFrames(turn int, recorded frame, rendered []byte) error {
+	var simulated frame
+	if err := json.Unmarshal(rendered, &simulated); err != nil {
+		return err
+	}
+	for _, part := range []struct {
+		name string
+		of   func(frame) any
+	}{
+		{"entities", func(f frame) any { return f.Ships }},
+		{"moves", func(f frame) any { return f.Moves }},
+		{"events", eventsByPlace},
+		{"cells", cellsByPlace},
+		{"energy", func(f frame) any { return f.Banks }},
+		{"deposited", func(f frame) any { return f.Deposited }},
+	} {
+		if left, right := part.of(recorded), part.of(simulated); !reflect.DeepEqual(left, right) {
+			if err := replay.Compare(turn, part.name, left, right); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// The order of events, of cells and of the ships in a wreck depends on the build of the official engine.
+
+func eventsByPlace(f frame) any {
+	events := map[string][]event{}
+	for _, e := range f.Events {
+		slices.Sort(e.Ships)
+		key := e.Type + e.Location.String()
+		events[key] = append(events[key], e)
+	}
+	return events
+}
+
+func cellsByPlace(f frame) any {
+	cells := make(map[string]int, len(f.Cells))
+	for _, cell := range f.Cells {
+		cells[cell.String()] = cell.Halite
+	}
+	return cells
+}
+
+func (v *verifier) compareStatistics() error {
+	recorded := v.Statistics
+	simulated := gameStatistics{
+		Milliseconds: recorded.Milliseconds, TotalHalite: totalOf(v.Map), Turns: v.state.Turn() + 1, Players: v.statistics.finish(),
+	}
+	slices.SortFunc(recorded.Players, func(a, b playerStatistics) int { return a.Seat - b.Seat })
+	if v.olderThan(1, 2) {
+		if v.state.Turn() < v.Constants.Turns || slices.ContainsFunc(v.state.Players(), func(p halite.Player) bool { return !p.InGoodStanding() }) {
+			v.verdict.Note = "ranks and scores were not compared: engine " + v.Engine + " had other rules for players that fall out"
+			return nil
+		}
+		// The other figures were added or redefined later.
+		recorded, simulated = outcomeOnly(recorded), outcomeOnly(simulated)
+	}
+	for _, p := range slices.Concat(recorded.Players, simulated.Players) {
+		slices.SortFunc(p.PerBase, func(a, b [2]any) int { return bytes.Compare(baseKey(a), baseKey(b)) })
+	}
+	return replay.Compare(v.state.Turn(), "game_statistics", recorded, simulated)
+}
+
+func baseKey(pair [2]any) []byte {
+	key, _ := json.Marshal(pair[0], json.Deterministic(true)) // any order will do for a damaged one
+	return key
+}
+
+func outcomeOnly(all gameStatistics) gameStatistics {
+	outcome := gameStatistics{Turns: all.Turns}
+	for _, p := range all.Players {
+		outcome.Players = append(outcome.Players, playerStatistics{Seat: p.Seat, Lot: p.Lot, Rank: p.Rank, Score: p.Score, LastTurnAlive: p.LastTurnAlive})
+	}
+	return outcome
+}
+
+func totalOf(m productionMap) (total int) {
+	for _, row := range m.Grid {
+		for _, cell := range row {
+			total += cell.Halite
+		}
+	}
+	return total
+}

@@ -1,0 +1,99 @@
+package halite
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/scrim/scrim/game"
+	"github.com/scrim/scrim/internal/emit"
+)
+
+// host speaks the official protocol to the bots of one match.
+type host struct {
+	board *Board
+	// All seats get the same frame, so it is written once a turn.
+	frame     []byte
+	frameTurn int
+	answers   []Commands
+	warnings  []game.Notice
+}
+
+func newHost(state *State) game.Host[Commands] {
+	return &host{board: &state.Board, answers: make([]Commands, len(state.players))}
+}
+
+func (h *host) Greeting(seat int) []byte {
+	b := h.board
+	text := b.rules.AppendJSON(make([]byte, 0, 1024+4*b.Cells()))
+	text = emit.Int(text[:len(text)-1], `,"game_seed":`, int(b.rules.seed))
+	text = emit.Int(text, `,"map_height":`, b.Height)
+	text = emit.Int(text, `,"map_width":`, b.Width)
+	text = appendLine(append(text, "}\n"...), len(b.players), seat)
+	for _, p := range b.players {
+		text = appendLine(text, p.Seat, p.Shipyard.X, p.Shipyard.Y)
+	}
+	text = appendLine(text, b.Width, b.Height)
+	for y := range b.Height {
+		for _, amount := range b.halite[y*b.Width:][:b.Width] {
+			text = append(emit.Int(text, "", int(amount)), ' ')
+		}
+		text = append(text, '\n')
+	}
+	return text
+}
+
+func (*host) Name(line []byte) string {
+	const maxBytes = 30
+	name := strings.ReplaceAll(string(line[:min(len(line), maxBytes)]), "\r", "")
+	// The cut may fall inside a character.
+	return strings.ToValidUTF8(name, "")
+}
+
+func (h *host) Prompt(int) []byte {
+	b := h.board
+	if h.frameTurn == b.turn+1 {
+		return h.frame
+	}
+	text := appendLine(h.frame[:0], b.turn+1)
+	for seat := range b.players {
+		p := &b.players[seat]
+		text = appendLine(text, seat, len(p.Ships), len(p.Dropoffs), p.Bank)
+		for i := range p.Ships {
+			ship := &p.Ships[i]
+			text = appendLine(text, ship.ID, ship.X, ship.Y, ship.Cargo)
+		}
+		for _, dropoff := range p.Dropoffs {
+			text = appendLine(text, dropoff.ID, dropoff.X, dropoff.Y)
+		}
+	}
+	text = appendLine(text, len(b.changed))
+	for _, cell := range b.changed {
+		text = appendLine(text, cell.X, cell.Y, b.Halite(cell))
+	}
+	h.frame, h.frameTurn, h.warnings = text, b.turn+1, nil
+	return text
+}
+
+func (h *host) Answer(seat int, line []byte) (Commands, bool, error) {
+	commands, err := ParseCommands(h.answers[seat][:0], line)
+	if errors.Is(err, ErrCutShort) {
+		h.warnings, err = append(h.warnings, game.Notice{Seat: seat, Text: err.Error()}), nil
+	}
+	h.answers[seat] = commands
+	return commands, true, err
+}
+
+func (h *host) Warnings() []game.Notice {
+	if h.frameTurn != h.board.turn {
+		return nil
+	}
+	return h.warnings
+}
+
+func appendLine(text []byte, numbers ...int) []byte {
+	for _, n := range numbers {
+		text = append(emit.Int(text, "", n), ' ')
+	}
+	text[len(text)-1] = '\n'
+	return text
+}

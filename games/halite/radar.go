@@ -1,0 +1,77 @@
+package halite
+
+import (
+	"encoding/binary"
+	"math/bits"
+)
+
+// maxRadius keeps one row of a scan, at any bit offset, within one 64-bit load.
+const maxRadius = 28
+
+// radar is a bitmap of each player's ships, and one of all ships. Each has a
+// margin that repeats the far side of the torus, so that the neighbourhood of
+// a cell is a few population counts with no wrapping.
+type radar struct {
+	grid   Grid
+	radius int
+	stride int    // bytes in a row
+	plane  int    // bytes in a bitmap
+	bits   []byte // all ships, then each player's
+}
+
+func newRadar(grid Grid, players, radius int) radar {
+	const loadOverhang = 8
+	stride := (grid.Width + 2*radius + 7) / 8
+	plane := stride * (grid.Height + 2*radius)
+	return radar{grid: grid, radius: radius, stride: stride, plane: plane, bits: make([]byte, plane*(players+1)+loadOverhang)}
+}
+
+func (r *radar) clear() { clear(r.bits) }
+
+func (r *radar) mark(seat int, ships []Ship) {
+	all, own := r.bits, r.bits[(seat+1)*r.plane:]
+	radius, stride := r.radius, r.stride
+	width, height := r.grid.Width, r.grid.Height
+	for i := range ships {
+		// Start from the image nearest the origin; a small map has several.
+		left, top := ships[i].X+radius, ships[i].Y+radius
+		for left >= width {
+			left -= width
+		}
+		for top >= height {
+			top -= height
+		}
+		for y := top; y < height+2*radius; y += height {
+			for x := left; x < width+2*radius; x += width {
+				at, bit := y*stride+x>>3, byte(1)<<(x&7)
+				all[at] |= bit
+				own[at] |= bit
+			}
+		}
+	}
+}
+
+func (r *radar) occupied(p Position) bool { return r.has(-1, p) }
+
+func (r *radar) has(seat int, p Position) bool {
+	x, y := p.X+r.radius, p.Y+r.radius
+	return r.bits[(seat+1)*r.plane+y*r.stride+x>>3]>>(x&7)&1 != 0
+}
+
+// enemies counts the other players' ships within the radius of p.
+func (r *radar) enemies(seat int, p Position) int {
+	all, own := r.bits, r.bits[(seat+1)*r.plane:]
+	row := func(at int) uint64 {
+		return binary.LittleEndian.Uint64(all[at:]) ^ binary.LittleEndian.Uint64(own[at:])
+	}
+	// The rows are taken in pairs, from the tips of the diamond to its middle.
+	top := p.Y*r.stride + p.X>>3
+	bottom := top + 2*r.radius*r.stride
+	span := uint64(1) << ((p.X&7 + r.radius) & 63)
+	count := 0
+	for ; top < bottom; top, bottom = top+r.stride, bottom-r.stride {
+		count += bits.OnesCount64(row(top)&span) + bits.OnesCount64(row(bottom)&span)
+		span |= span<<1 | span>>1
+	}
+	return count + bits.OnesCount64(row(top)&span)
+}

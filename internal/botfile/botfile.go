@@ -1,0 +1,115 @@
+// Package botfile reads bot.yaml, and the parameter files of built-in bots.
+package botfile
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/goccy/go-yaml"
+
+	"github.com/scrim/scrim/game"
+	"github.com/scrim/scrim/internal/files"
+)
+
+// Name is the file that makes a folder a bot.
+const Name = "bot.yaml"
+
+const maxBytes = 1 << 20
+
+// Bot is the content of a bot.yaml.
+type Bot struct {
+	// Build and Run are shell commands; Build may be empty.
+	Build, Run string
+	Tuning
+}
+
+// ReadBot reads a bot.yaml for use in a game.
+func ReadBot(path string, info game.Info) (Bot, error) {
+	return read(path, func(text []byte) (Bot, error) { return parseBot(text, info) })
+}
+
+// ReadParams reads values for the parameters that a built-in bot declares.
+func ReadParams(path string, info game.Info, declared []game.Param) (Tuning, error) {
+	return read(path, func(text []byte) (Tuning, error) { return parseParams(text, info, declared) })
+}
+
+func read[T any](path string, parse func([]byte) (T, error)) (content T, err error) {
+	text, err := files.ReadText(path, maxBytes)
+	if err != nil {
+		return content, err
+	}
+	if content, err = parse(text); err != nil {
+		return content, fmt.Errorf("%s: %w", path, err)
+	}
+	return content, nil
+}
+
+func parseBot(text []byte, info game.Info) (Bot, error) {
+	var file struct {
+		Build  string     `yaml:"build"`
+		Run    string     `yaml:"run"`
+		Tuning tuningFile `yaml:",inline"`
+	}
+	if err := decode(text, &file); err != nil {
+		return Bot{}, err
+	}
+	bot := Bot{Build: strings.TrimSpace(file.Build), Run: strings.TrimSpace(file.Run)}
+	if bot.Run == "" {
+		return Bot{}, errors.New("it needs a line such as `run: python3 MyBot.py`")
+	}
+	declared, err := file.Tuning.declare()
+	if err != nil {
+		return Bot{}, err
+	}
+	if bot.Tuning, err = file.Tuning.check(info, declared); err != nil {
+		return Bot{}, err
+	}
+	for _, found := range placeholders().FindAllString(bot.Run, -1) {
+		if _, known := bot.Values[strings.Trim(found, "{}")]; !known && found[0] != '$' {
+			return Bot{}, fmt.Errorf("run uses %s, which is not under params (%s)", found, strings.Join(slices.Sorted(maps.Keys(bot.Values)), ", "))
+		}
+	}
+	return bot, nil
+}
+
+func parseParams(text []byte, info game.Info, declared []game.Param) (Tuning, error) {
+	var keys map[string]any
+	if err := decode(text, &keys); err != nil {
+		return Tuning{}, err
+	}
+	var file tuningFile
+	var into any = &file
+	_, hasParams := keys["params"]
+	if _, hasOverrides := keys["overrides"]; !hasParams && !hasOverrides {
+		into = &file.Params
+	}
+	if err := decode(text, into); err != nil {
+		return Tuning{}, err
+	}
+	return file.check(info, declared)
+}
+
+func decode(text []byte, into any) error {
+	if err := yaml.UnmarshalWithOptions(text, into, yaml.Strict()); err != nil {
+		return errors.New(strings.TrimSpace(yaml.FormatError(err, false, true)))
+	}
+	return nil
+}
+
+// placeholders also matches ${name}, so that a shell variable can be told from a parameter.
+func placeholders() *regexp.Regexp { return regexp.MustCompile(`\$?\{[A-Za-z_][\w.-]*\}`) }
+
+// Command returns Run with each {name} replaced by that parameter's value.
+func (b Bot) Command(values game.Values) string {
+	return placeholders().ReplaceAllStringFunc(b.Run, func(found string) string {
+		if found[0] == '$' {
+			return found
+		}
+		return strconv.FormatFloat(values[strings.Trim(found, "{}")], 'f', -1, 64)
+	})
+}

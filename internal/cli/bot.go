@@ -1,0 +1,36 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/scrim/scrim/client"
+	"github.com/scrim/scrim/games"
+	"github.com/scrim/scrim/internal/launch"
+)
+
+func newBot() *cobra.Command {
+	return &cobra.Command{
+		Use:   "bot GAME @NAME[:FILE]",
+		Short: "Run a built-in bot as a program, on the game's own protocol",
+		Long: "Run a built-in bot as a program that speaks the game's own protocol on stdin and stdout,\n" +
+			"so that it can play under the official tools. FILE holds its parameters.",
+		Example: `  ./halite "scrim bot halite @potential" "python3 MyBot.py"`,
+		Args:    needs(2, 2, "a game and a built-in bot, as in: scrim bot halite @potential"),
+		RunE: func(_ *cobra.Command, arguments []string) error {
+			g, err := games.Find(arguments[0])
+			if err != nil {
+				return usageError(err)
+			}
+			bot, err := launch.Launcher{Game: g}.Builtin(arguments[1])
+			if err != nil {
+				return err
+			}
+			config, err := client.FromEnvironment(bot.Builtin)
+			if err != nil {
+				return err
+			}
+			config.Defaults = bot.Tuning.For
+			return g.Serve(bot.Builtin, config)
+		},
+	}
+}

@@ -1,0 +1,143 @@
+// Package cli is scrim's command line, with one file for each command.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"runtime/debug"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/scrim/scrim/internal/launch"
+	"github.com/scrim/scrim/internal/proc"
+	"github.com/scrim/scrim/internal/term"
+)
+
+// Exit statuses.
+const (
+	exitDone   = 0
+	exitFailed = 1
+	exitUsage  = 2
+	// exitSignal plus the signal's number is what shells expect of an interrupted command.
+	exitSignal = 128
+)
+
+// exitError is an error with an exit status other than the usual. Without a cause it has been reported already.
+type exitError struct {
+	status int
+	cause  error
+}
+
+func (e exitError) Error() string { return fmt.Sprint(e.cause) }
+
+func usageError(cause error) error {
+	if cause == nil {
+		return nil
+	}
+	return exitError{status: exitUsage, cause: cause}
+}
+
+// Main runs the command line, arguments[0] being the program, and returns the exit status.
+func Main(arguments []string) int {
+	proc.AdoptOrphans()
+	root := newRoot()
+	root.SetArgs(arguments[1:])
+	// Through a link named after a drop-in command, scrim is that command.
+	linkName := strings.TrimSuffix(filepath.Base(arguments[0]), ".exe")
+	if command, _, err := root.Find([]string{linkName}); err == nil && command.GroupID == dropInGroup {
+		root.SetArgs(append([]string{linkName}, arguments[1:]...))
+	}
+	command, err := root.ExecuteC()
+	if err == nil {
+		return exitDone
+	}
+	// Errors that no command has marked come from reading the command line.
+	exit, marked := errors.AsType[exitError](err)
+	if !marked {
+		exit = exitError{status: exitUsage, cause: fmt.Errorf("%w\nRun '%s --help' for usage", err, command.CommandPath())}
+	}
+	if exit.cause != nil {
+		fmt.Fprintln(os.Stderr, "scrim:", term.Text(strings.TrimRight(exit.cause.Error(), "\n")))
+	}
+	return exit.status
+}
+
+const (
+	mainGroup   = "main"
+	dropInGroup = "drop-in"
+)
+
+func newRoot() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "scrim",
+		Short:         "Play, check and time matches between game bots",
+		Example:       "  scrim play halite @potential ./MyBot.py",
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.AddGroup(&cobra.Group{ID: mainGroup, Title: "Commands:"}, &cobra.Group{ID: dropInGroup, Title: "Drop-ins for official tools:"})
+	for _, command := range []*cobra.Command{newGames(), newPlay(), newVerify(), newBot(), newBench(), newHalite()} {
+		if command.GroupID == "" {
+			command.GroupID = mainGroup
+		}
+		command.RunE = marking(command.RunE)
+		root.AddCommand(command)
+	}
+	return root
+}
+
+func version() string {
+	if build, known := debug.ReadBuildInfo(); known && build.Main.Version != "" {
+		return build.Main.Version
+	}
+	return "(devel)"
+}
+
+// marking gives every error of a command its exit status.
+func marking(run func(*cobra.Command, []string) error) func(*cobra.Command, []string) error {
+	return func(command *cobra.Command, arguments []string) error {
+		err := run(command, arguments)
+		if _, marked := errors.AsType[exitError](err); err == nil || marked {
+			return err
+		}
+		if _, mistyped := errors.AsType[launch.NotFoundError](err); mistyped {
+			return usageError(err)
+		}
+		return exitError{status: exitFailed, cause: err}
+	}
+}
+
+// stoppable runs work that has bots to stop and files to remove when scrim is interrupted.
+func stoppable(work func(ctx context.Context) error) error {
+	ctx, cancel := context.WithCancelCause(context.Background())
+	defer cancel(nil)
+	signals := make(chan os.Signal, 1)
+	for _, ending := range []os.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT} {
+		// Under nohup a hangup must stay ignored.
+		if ending != syscall.SIGHUP || !signal.Ignored(ending) {
+			signal.Notify(signals, ending)
+		}
+	}
+	// A closed stderr then fails a write, instead of killing scrim before its bots.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	go func() {
+		select {
+		case received := <-signals:
+			number, _ := received.(syscall.Signal)
+			cancel(exitError{status: exitSignal + int(number), cause: errors.New("interrupted")})
+		case <-ctx.Done():
+		}
+	}()
+	err := work(ctx)
+	if err != nil && ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	return err
+}

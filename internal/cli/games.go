@@ -1,0 +1,87 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/scrim/scrim/game"
+	"github.com/scrim/scrim/games"
+	"github.com/scrim/scrim/internal/jsonx"
+)
+
+type gameListing struct {
+	game.Info
+	Bots []games.Bot `json:"bots"`
+}
+
+func newGames() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "games [GAME]...",
+		Short: "List the games, their options and built-in bots",
+		Long:  "List the games, their options and built-in bots. Name a game to see its bots' parameters too.",
+	}
+	asJSON := jsonFlag(command)
+	command.RunE = func(command *cobra.Command, names []string) error {
+		chosen, err := chooseGames(names)
+		if err != nil {
+			return err
+		}
+		var listings []gameListing
+		for _, g := range chosen {
+			listings = append(listings, gameListing{Info: g.Info(), Bots: g.Bots()})
+		}
+		if *asJSON {
+			return jsonx.WriteLine(command.OutOrStdout(), map[string]any{"games": listings})
+		}
+		for _, listing := range listings {
+			if err := listing.print(command.OutOrStdout(), len(names) > 0); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	return command
+}
+
+// chooseGames returns the games named, or all.
+func chooseGames(names []string) ([]games.Game, error) {
+	if len(names) == 0 {
+		return games.All(), nil
+	}
+	chosen := make([]games.Game, len(names))
+	for i, name := range names {
+		var err error
+		if chosen[i], err = games.Find(name); err != nil {
+			return nil, usageError(err)
+		}
+	}
+	return chosen, nil
+}
+
+func (g gameListing) print(w io.Writer, withParams bool) error {
+	var options, bots [][]any
+	for _, option := range g.Options {
+		options = append(options, []any{option.Name, option.Default, option.Allowed(), option.Doc})
+	}
+	for _, bot := range g.Bots {
+		bots = append(bots, []any{"@" + bot.Name, len(bot.Params), bot.Doc})
+	}
+	out := &report{to: w}
+	out.printf("%s: %s\n\n", g.Name, g.Title)
+	out.table([]any{"option", "default", "values", ""}, options)
+	out.printf("\n")
+	out.table([]any{"bot", "parameters", ""}, bots)
+	for _, bot := range g.Bots {
+		var params [][]any
+		for _, param := range bot.Params {
+			params = append(params, []any{param.Name, param.Value, fmt.Sprintf("%v to %v", param.Min, param.Max), param.Doc})
+		}
+		if withParams && len(params) > 0 {
+			out.printf("\n")
+			out.table([]any{"@" + bot.Name, "default", "range", ""}, params)
+		}
+	}
+	return out.err
+}

@@ -1,0 +1,159 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/scrim/scrim/games/halite"
+	"github.com/scrim/scrim/games/halite/dropin"
+	"github.com/scrim/scrim/games/halite/hlt"
+	"github.com/scrim/scrim/internal/launch"
+)
+
+type haliteCommand struct {
+	settings                                  dropin.Settings
+	seed, width, height, players, turnLimit   number
+	constantsFile, mapType                    string
+	strict, asJSON, printConstants, isVersion bool
+	verbosity                                 int
+}
+
+func newHalite() *cobra.Command {
+	h := haliteCommand{
+		seed:      number{high: math.MaxUint32},
+		width:     number{low: 1, high: halite.MaxSide},
+		height:    number{low: 1, high: halite.MaxSide},
+		players:   number{low: 1, high: halite.MaxPlayers},
+		turnLimit: number{low: 1, high: halite.MaxTurns},
+	}
+	command := &cobra.Command{
+		Use:     "halite [flags] COMMAND...",
+		GroupID: dropInGroup,
+		Short:   "Stand in for the official halite",
+		Long: "Play a Halite III match with the flags, results and replay of the official engine " + hlt.EngineVersion + ".\n" +
+			"Each COMMAND starts a bot. A link to scrim that is named halite does the same.",
+		Example: `  scrim halite --width 32 --height 32 --results-as-json "python3 MyBot.py" "scrim bot halite @potential"`,
+		// The official spellings need rewriting first.
+		DisableFlagParsing: true,
+		RunE:               h.run,
+	}
+	flags := command.Flags()
+	flags.VarP(&h.seed, "seed", "s", "seed of the map (default random)")
+	flags.Var(&h.width, "width", "width of the map (default from the seed)")
+	flags.Var(&h.height, "height", "height of the map (default from the seed)")
+	flags.VarP(&h.players, "players", "n", "make the map for this many players, even with fewer bots")
+	flags.Var(&h.turnLimit, "turn-limit", "length of the match")
+	flags.StringVarP(&h.settings.Directory, "replay-directory", "i", ".", "write the replay and error logs in `DIR`")
+	flags.BoolVar(&h.settings.NoReplay, "no-replay", false, "write no replay")
+	flags.BoolVar(&h.settings.NoCompression, "no-compression", false, "write the replay as plain JSON")
+	flags.BoolVar(&h.settings.NoLogs, "no-logs", false, "write error logs only for terminated players")
+	flags.BoolVar(&h.settings.NoClocks, "no-timeout", false, "set no time limits")
+	flags.BoolVar(&h.asJSON, "results-as-json", false, "print the results on stdout, and nothing on stderr")
+	flags.StringArrayVarP(&h.settings.Names, "override-names", "o", nil, "give the next player this `NAME`")
+	flags.StringVarP(&h.constantsFile, "constants-file", "c", "", "read the game's constants from JSON `FILE`")
+	flags.BoolVar(&h.printConstants, "print-constants", false, "print the constants and exit")
+	flags.BoolVar(&h.strict, "strict", false, "end the match at the first warning")
+	flags.StringVar(&h.settings.Snapshot, "from-snapshot", "", "start from a snapshot `STRING`")
+	flags.StringVarP(&h.mapType, "map-type", "m", dropin.Generator, "map `GENERATOR`; there is only the contest's")
+	flags.CountVarP(&h.verbosity, "verbosity", "v", "-v shows errors, -vv warnings too, -vvv (the default) progress too")
+	flags.BoolVar(&h.isVersion, "version", false, "print the version and exit")
+	return command
+}
+
+// Like the official engine, this command exits with 1 for bad arguments.
+func (h *haliteCommand) run(command *cobra.Command, arguments []string) error {
+	flags, out := command.Flags(), &report{to: command.OutOrStdout()}
+	if err := flags.Parse(officialSpelling(flags, arguments)); err != nil {
+		return err
+	}
+	if help, _ := flags.GetBool("help"); help {
+		return command.Help()
+	}
+	if h.isVersion {
+		out.printf("halite  version: %s (scrim %s)\n", hlt.EngineVersion, version())
+		return out.err
+	}
+	if err := h.readConstants(); err != nil {
+		return err
+	}
+	if h.printConstants {
+		out.printf("%s\n", h.settings.Constants.AppendJSON(nil))
+		return out.err
+	}
+	match, err := h.setUp(command)
+	if err != nil {
+		return err
+	}
+	return stoppable(func(ctx context.Context) error {
+		results, err := match.Play(ctx)
+		if err != nil || !h.asJSON {
+			return err
+		}
+		return results.Print(out.to)
+	})
+}
+
+// officialSpelling splits a flag that shares an argument with its value, as the official match manager passes them.
+func officialSpelling(flags *pflag.FlagSet, arguments []string) []string {
+	takesValue := func(argument string) bool {
+		flag := flags.Lookup(strings.TrimPrefix(argument, "--"))
+		if len(argument) == 2 {
+			flag = flags.ShorthandLookup(argument[1:])
+		}
+		return strings.HasPrefix(argument, "-") && flag != nil && flag.NoOptDefVal == ""
+	}
+	var spelt []string
+	for i := 0; i < len(arguments); i++ {
+		name, value, shared := strings.Cut(arguments[i], " ")
+		switch {
+		case arguments[i] == "--" || arguments[i] == "--ignore_rest":
+			return append(append(spelt, "--"), arguments[i+1:]...)
+		case shared && takesValue(name):
+			spelt = append(spelt, name, value)
+		case takesValue(arguments[i]) && i+1 < len(arguments):
+			spelt = append(spelt, arguments[i], arguments[i+1])
+			i++
+		default:
+			spelt = append(spelt, arguments[i])
+		}
+	}
+	return spelt
+}
+
+func (h *haliteCommand) readConstants() (err error) {
+	h.settings.Constants = halite.DefaultConstants()
+	if h.constantsFile != "" {
+		h.settings.Constants, err = dropin.ReadConstants(h.constantsFile)
+	}
+	return err
+}
+
+func (h *haliteCommand) setUp(command *cobra.Command) (*dropin.Match, error) {
+	s := h.settings
+	if h.mapType != dropin.Generator {
+		return nil, fmt.Errorf("--map-type %s is not supported: scrim has only %s, which the contest used", h.mapType, dropin.Generator)
+	}
+	if command.Flags().NArg() == 0 {
+		return nil, errors.New("halite takes a command for each bot, as in: scrim halite \"python3 MyBot.py\" \"python3 MyBot.py\"")
+	}
+	for _, text := range command.Flags().Args() {
+		s.Bots = append(s.Bots, launch.Shell(text, ""))
+	}
+	if h.turnLimit.given {
+		s.Constants = s.Constants.WithTurns(int(h.turnLimit.value))
+	}
+	s.Constants.Strict = s.Constants.Strict || h.strict
+	s.Seed, s.Width, s.Height, s.MapPlayers = uint32(h.seed.orRandom(math.MaxUint32)), int(h.width.value), int(h.height.value), int(h.players.value)
+	s.Directory, s.Console, s.Verbosity = cmp.Or(s.Directory, "."), command.ErrOrStderr(), cmp.Or(dropin.Level(h.verbosity), dropin.Info)
+	if h.asJSON {
+		s.Verbosity = dropin.Silent
+	}
+	return dropin.New(s)
+}

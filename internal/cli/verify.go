@@ -1,0 +1,84 @@
+package cli
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/scrim/scrim/games"
+	"github.com/scrim/scrim/internal/jsonx"
+	"github.com/scrim/scrim/internal/term"
+	"github.com/scrim/scrim/replay"
+)
+
+type verifiedFile struct {
+	File string `json:"file"`
+	OK   bool   `json:"ok"`
+	replay.Verdict
+	Error string `json:"error,omitempty"`
+}
+
+func newVerify() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "verify REPLAY...",
+		Short: "Simulate replays again, and name the first difference",
+		Long: "Simulate replays again, and name the first turn and field that differ.\n" +
+			"It takes scrim's replays and each game's official ones, compressed or not.\n" +
+			"The exit status is 1 if any differs or cannot be read.",
+		Args: needs(1, -1, "one or more replay files"),
+	}
+	asJSON := jsonFlag(command)
+	command.RunE = func(command *cobra.Command, paths []string) error {
+		out, problems := &report{to: command.OutOrStdout()}, &report{to: command.ErrOrStderr()}
+		var all []verifiedFile
+		allOK := true
+		for _, path := range paths {
+			file := verifyFile(path)
+			all, allOK = append(all, file), allOK && file.OK
+			if file.Error != "" {
+				problems.printf("scrim: %s: %s\n", term.Line(path), term.Line(file.Error))
+			} else if !*asJSON {
+				file.print(out)
+			}
+		}
+		if *asJSON {
+			out.err = jsonx.WriteLine(out.to, map[string]any{"ok": allOK, "replays": all})
+		}
+		if out.err == nil && !allOK {
+			return exitError{status: exitFailed}
+		}
+		return out.err
+	}
+	return command
+}
+
+func verifyFile(path string) verifiedFile {
+	verified := verifiedFile{File: path}
+	file, err := os.Open(path)
+	if err == nil {
+		defer file.Close()
+		verified.Verdict, err = games.Verify(file)
+	}
+	if cause, aboutFile := errors.AsType[*fs.PathError](err); aboutFile {
+		err = cause.Err
+	}
+	if err != nil {
+		verified.Error = err.Error()
+	}
+	verified.OK = err == nil && verified.Difference == nil
+	return verified
+}
+
+func (f verifiedFile) print(out *report) {
+	if f.OK {
+		out.printf("%s: ok, %d turns", term.Line(f.File), f.Turns)
+	} else {
+		out.printf("%s: differs at %s", term.Line(f.File), term.Line(f.Difference.Error()))
+	}
+	if f.Note != "" {
+		out.printf(" (%s)", term.Line(f.Note))
+	}
+	out.printf("\n")
+}

@@ -1,0 +1,66 @@
+package launch
+
+import (
+	"context"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"github.com/scrim/scrim/internal/proc"
+)
+
+// fileBot runs a file by its extension, in its own folder.
+func (l Launcher) fileBot(ctx context.Context, path string) (Bot, error) {
+	extension := strings.ToLower(filepath.Ext(path))
+	words := append(interpreterFor(extension), path)
+	if plan := compilerFor(extension); plan != nil {
+		var err error
+		if words, err = l.compile(ctx, plan, path); err != nil {
+			return Bot{}, err
+		}
+	}
+	if err := findProgram(words[0], ""); err != nil && len(words) == 1 {
+		return Bot{}, NotFoundError{fmt.Errorf("%w, or give the command that runs it", err)}
+	} else if err != nil {
+		return Bot{}, fmt.Errorf("a %s file needs %s, which is not installed", extension, words[0])
+	}
+	if len(words) == 1 && !startsItself(words[0], "") {
+		words = []string{"/bin/sh", words[0]}
+	}
+	return fixed(proc.Command{Args: words, Dir: filepath.Dir(path)}), nil
+}
+
+// interpreterFor returns the words that go before a script, or nil.
+func interpreterFor(extension string) []string {
+	switch extension {
+	case ".py":
+		return []string{firstInstalled("python3", "python")}
+	case ".js", ".mjs", ".cjs":
+		return []string{"node"}
+	case ".jar":
+		return []string{"java", "-jar"}
+	case ".rb":
+		return []string{"ruby"}
+	case ".php":
+		return []string{"php"}
+	case ".pl":
+		return []string{"perl"}
+	case ".jl":
+		return []string{"julia"}
+	case ".lua":
+		return []string{"lua"}
+	case ".sh":
+		return []string{firstInstalled("bash", "sh")}
+	}
+	return nil
+}
+
+func firstInstalled(programs ...string) string {
+	for _, program := range programs {
+		if _, err := exec.LookPath(program); err == nil {
+			return program
+		}
+	}
+	return programs[0]
+}

@@ -1,0 +1,35 @@
+//go:build unix
+
+package proc
+
+import (
+	"context"
+	"os"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// Lock waits until no other process holds the lock file at path. The lock ends
+// with unlock, or with this process.
+func Lock(ctx context.Context, path string) (unlock func(), err error) {
+	const retry = 20 * time.Millisecond
+	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o666)
+	if err != nil {
+		return nil, err
+	}
+	unlock = func() { _ = file.Close() }
+	for {
+		if err = unix.Flock(int(file.Fd()), unix.LOCK_EX|unix.LOCK_NB); err == nil {
+			return unlock, nil
+		}
+		if tryAgain(err) {
+			time.Sleep(retry)
+			err = ctx.Err()
+		}
+		if err != nil {
+			unlock()
+			return nil, err
+		}
+	}
+}

@@ -1,0 +1,49 @@
+// Package proc runs bots as child processes: it starts them, moves bytes through
+// their pipes without blocking, and leaves none of them or their children behind.
+//
+// One goroutine serves all the bots of a match with poll(2). That costs three
+// system calls for an exchange and no switch between goroutines.
+package proc
+
+import (
+	"syscall"
+	"time"
+)
+
+// Command says how to start a program.
+type Command struct {
+	// Args starts with the program, which is looked up in PATH unless it has a slash.
+	Args []string
+	// Dir is the working directory; empty means scrim's own.
+	Dir string
+	// Env is added to scrim's environment.
+	Env []string
+}
+
+// Streams is a set of a process's standard streams.
+type Streams uint8
+
+// The streams, named as the process sees them.
+const (
+	Stdin Streams = 1 << iota
+	Stdout
+	Stderr
+)
+
+// Interest asks which of a process's streams can be served without blocking.
+type Interest struct {
+	Process *Process
+	Want    Streams
+	Ready   Streams
+}
+
+// Exit tells how a process ended.
+type Exit struct {
+	// How is empty if scrim killed the process, and otherwise like "exited with status 1".
+	How string
+	// Status is the exit status, or -1 if there is none.
+	Status int
+	CPU    time.Duration
+
+	signal syscall.Signal
+}

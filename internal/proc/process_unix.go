@@ -1,0 +1,234 @@
+//go:build unix
+
+package proc
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+const closed = -1
+
+// Process is a running program. It leads a session of its own, so that it can
+// be killed with its children and a Ctrl-C reaches scrim alone.
+type Process struct {
+	pid                   int
+	stdin, stdout, stderr int
+	exit                  *Exit
+	finished              bool // its children are gone too
+}
+
+// Start starts a program with pipes for its three streams.
+func Start(command Command) (*Process, error) {
+	path := command.Args[0]
+	if !strings.Contains(path, "/") {
+		var err error
+		if path, err = exec.LookPath(path); err != nil {
+			return nil, err
+		}
+	}
+	ours, theirs, err := makePipes()
+	if err != nil {
+		return nil, fmt.Errorf("making pipes for %s: %w", path, err)
+	}
+	defer closeAll(theirs)
+	pid, err := startFamily(func(marker string) (int, error) {
+		return syscall.ForkExec(path, command.Args, &syscall.ProcAttr{
+			Dir:   command.Dir,
+			Env:   environment(append(slices.Clip(command.Env), marker)),
+			Files: []uintptr{uintptr(theirs[0]), uintptr(theirs[1]), uintptr(theirs[2])},
+			Sys:   sessionAttributes(),
+		})
+	})
+	if err != nil {
+		closeAll(ours)
+		if _, missing := os.Stat(path); missing == nil && errors.Is(err, unix.ENOENT) {
+			err = errors.New("its #! line names a missing interpreter, or ends in CR LF")
+		}
+		return nil, fmt.Errorf("cannot start %s: %w", path, err)
+	}
+	return &Process{pid: pid, stdin: ours[0], stdout: ours[1], stderr: ours[2]}, nil
+}
+
+// environment leaves the choice between two values of one name to os/exec: the later wins.
+func environment(extra []string) []string {
+	return (&exec.Cmd{Env: append(os.Environ(), extra...)}).Environ()
+}
+
+// makePipes returns both ends of stdin, stdout and stderr.
+func makePipes() (ours, theirs []int, err error) {
+	// No fork may come between making a descriptor and marking it close-on-exec.
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
+	for stream := range 3 {
+		ends := make([]int, 2)
+		if err = unix.Pipe(ends); err != nil {
+			break
+		}
+		unix.CloseOnExec(ends[0])
+		unix.CloseOnExec(ends[1])
+		if stream == 0 {
+			slices.Reverse(ends)
+		}
+		ours, theirs = append(ours, ends[0]), append(theirs, ends[1])
+		if err = unix.SetNonblock(ends[0], true); err != nil {
+			break
+		}
+	}
+	if err != nil {
+		closeAll(append(ours, theirs...))
+	}
+	return ours, theirs, err
+}
+
+func closeAll(descriptors []int) {
+	for i := range descriptors {
+		closeOne(&descriptors[i])
+	}
+}
+
+func closeOne(descriptor *int) {
+	if *descriptor != closed {
+		_ = unix.Close(*descriptor)
+		*descriptor = closed
+	}
+}
+
+// Pid returns the process id.
+func (p *Process) Pid() int { return p.pid }
+
+// Write sends as much as the pipe takes, and returns the rest. Once the process
+// has closed its stdin everything is taken, and lost.
+func (p *Process) Write(text []byte) (rest []byte) {
+	if p.stdin == closed {
+		return nil
+	}
+	n, err := unix.Write(p.stdin, text)
+	switch {
+	case err == nil:
+		return text[n:]
+	case tryAgain(err):
+		return text
+	}
+	closeOne(&p.stdin)
+	return nil
+}
+
+// Read reads what has arrived on Stdout or Stderr, which may be nothing. Its only error is io.EOF.
+func (p *Process) Read(stream Streams, into []byte) (int, error) {
+	descriptor := p.descriptor(stream)
+	if *descriptor == closed {
+		return 0, io.EOF
+	}
+	n, err := unix.Read(*descriptor, into)
+	switch {
+	case n > 0:
+		return n, nil
+	case tryAgain(err):
+		return 0, nil
+	}
+	closeOne(descriptor)
+	return 0, io.EOF
+}
+
+func tryAgain(err error) bool { return errors.Is(err, unix.EAGAIN) || errors.Is(err, unix.EINTR) }
+
+func (p *Process) descriptor(stream Streams) *int {
+	switch stream {
+	case Stdin:
+		return &p.stdin
+	case Stdout:
+		return &p.stdout
+	default:
+		return &p.stderr
+	}
+}
+
+// CloseStdin gives the process the end of its input.
+func (p *Process) CloseStdin() { closeOne(&p.stdin) }
+
+// Kill kills the process and its group without waiting for them.
+func (p *Process) Kill() {
+	if !p.finished {
+		_ = unix.Kill(-p.pid, unix.SIGKILL)
+	}
+}
+
+// Exited reports whether the process has ended by itself. Its children may live on until [Process.Wait].
+func (p *Process) Exited() bool {
+	if p.exit == nil {
+		p.exit = reap(p.pid, unix.WNOHANG)
+	}
+	return p.exit != nil
+}
+
+// Wait kills the process and all that it started, and waits until they are
+// gone. What they wrote can still be read.
+func (p *Process) Wait() Exit {
+	if p.finished {
+		return *p.exit
+	}
+	byItself := p.Exited()
+	p.Kill()
+	if !byItself {
+		p.exit = reap(p.pid, 0)
+		if p.exit.signal == unix.SIGKILL {
+			p.exit.How = ""
+		}
+	}
+	p.finished = true
+	endFamily(p.pid)
+	return *p.exit
+}
+
+// reap returns nil if options say not to wait and the process is still running.
+func reap(pid, options int) *Exit {
+	var status unix.WaitStatus
+	var usage unix.Rusage
+	found, err := unix.Wait4(pid, &status, options, &usage)
+	for errors.Is(err, unix.EINTR) {
+		found, err = unix.Wait4(pid, &status, options, &usage)
+	}
+	if found == 0 {
+		return nil
+	}
+	if err != nil {
+		return &Exit{Status: -1, How: "could not be waited for: " + err.Error()}
+	}
+	exit := &Exit{Status: status.ExitStatus(), CPU: cpuOf(&usage)}
+	if status.Signaled() {
+		exit.signal = status.Signal()
+		exit.How = fmt.Sprintf("was ended by %s (%v)", unix.SignalName(exit.signal), exit.signal)
+	} else {
+		exit.How = fmt.Sprintf("exited with status %d", status.ExitStatus())
+	}
+	return exit
+}
+
+// OwnCPU returns the processor time that this process has used, without its children's.
+func OwnCPU() time.Duration {
+	var usage unix.Rusage
+	_ = unix.Getrusage(unix.RUSAGE_SELF, &usage) // it fails only for bad arguments
+	return cpuOf(&usage)
+}
+
+func cpuOf(usage *unix.Rusage) time.Duration {
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+}
+
+// Close ends the process and releases its pipes.
+func (p *Process) Close() {
+	p.Wait()
+	closeOne(&p.stdin)
+	closeOne(&p.stdout)
+	closeOne(&p.stderr)
+}

@@ -1,0 +1,32 @@
+//go:build !unix
+
+package proc
+
+import (
+	"context"
+	"errors"
+	"io"
+	"time"
+)
+
+var errUnsupported = errors.New("bots that are programs need Linux or macOS; on Windows, use WSL")
+
+// Process cannot be started on this system. Its methods exist so that the rest of scrim builds.
+type Process struct{}
+
+// Poller has nothing to wait for on this system.
+type Poller struct{}
+
+func OwnCPU() time.Duration                          { return 0 }
+func AdoptOrphans()                                  {}
+func Start(Command) (*Process, error)                { return nil, errUnsupported }
+func Lock(context.Context, string) (func(), error)   { return nil, errUnsupported }
+func (*Process) Pid() int                            { return 0 }
+func (*Process) Write([]byte) []byte                 { return nil }
+func (*Process) Read(Streams, []byte) (int, error)   { return 0, io.EOF }
+func (*Process) CloseStdin()                         {}
+func (*Process) Kill()                               {}
+func (*Process) Exited() bool                        { return true }
+func (*Process) Wait() Exit                          { return Exit{} }
+func (*Process) Close()                              {}
+func (*Poller) Wait([]Interest, time.Duration) error { return errUnsupported }

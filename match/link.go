@@ -1,0 +1,106 @@
+package match
+
+import (
+	"bytes"
+	"slices"
+	"time"
+
+	"github.com/scrim/scrim/internal/proc"
+)
+
+// MaxAnswerBytes limits a program's answer to one prompt, in however many lines.
+const MaxAnswerBytes = 1 << 20
+
+// maxQueuedBytes limits the answers that are read ahead of their turns.
+const maxQueuedBytes = 4 * MaxAnswerBytes
+
+// link is the connection to one program, and its clock.
+type link struct {
+	process *proc.Process
+	journal *journal
+	name    string
+
+	unsent []byte
+	inbox  []byte // inbox[taken:] is unread, and has no line feed before scanned
+	taken  int
+	// scanned keeps a line that arrives in many pieces from being searched anew each time.
+	scanned  int
+	closed   bool // stdout has ended
+	heard    bool // it has sent a line
+	answered int  // bytes of the current answer
+
+	waiting   bool
+	dismissed bool
+	since     time.Time // when the clock started
+	reserve   time.Duration
+}
+
+func (l *link) send(text []byte) {
+	l.waiting, l.answered = true, 0
+	l.unsent = l.process.Write(text)
+}
+
+// wants returns the streams to watch. Stdout is read while a prompt is stuck
+// too, or a bot that writes its answers ahead would never get to read.
+func (l *link) wants() proc.Streams {
+	if l.dismissed {
+		return 0
+	}
+	streams := proc.Stderr
+	if len(l.unsent) > 0 {
+		streams |= proc.Stdin
+	}
+	if l.waiting && len(l.inbox)-l.taken < maxQueuedBytes {
+		streams |= proc.Stdout
+	}
+	return streams
+}
+
+func (l *link) readAnswers() {
+	if l.taken > len(l.inbox)/2 {
+		l.inbox = l.inbox[:copy(l.inbox, l.inbox[l.taken:])]
+		l.taken, l.scanned = 0, l.scanned-l.taken
+	}
+	l.inbox = slices.Grow(l.inbox, 16<<10)
+	n, err := l.process.Read(proc.Stdout, l.inbox[len(l.inbox):cap(l.inbox)])
+	l.inbox, l.closed = l.inbox[:len(l.inbox)+n], err != nil
+}
+
+// nextLine returns the next whole line, without its line feed.
+func (l *link) nextLine() (line []byte, found bool) {
+	length := bytes.IndexByte(l.inbox[l.scanned:], '\n')
+	if length < 0 {
+		l.scanned = len(l.inbox)
+		return nil, false
+	}
+	line = l.inbox[l.taken : l.scanned+length]
+	l.taken = l.scanned + length + 1
+	l.scanned = l.taken
+	l.answered, l.heard = l.answered+len(line)+1, true
+	return line, true
+}
+
+// unfinished returns the start of a line whose end has not come.
+func (l *link) unfinished() []byte { return l.inbox[l.taken:l.scanned] }
+
+// readLog moves one pipeful from stderr to the journal, and returns its size, or io.EOF.
+func (l *link) readLog(buffer []byte) (int, error) {
+	n, err := l.process.Read(proc.Stderr, buffer)
+	_, _ = l.journal.Write(buffer[:n]) // a journal takes everything
+	return n, err
+}
+
+// dismiss ends the program and reads the rest of its log.
+func (l *link) dismiss(buffer []byte) proc.Exit {
+	exit := l.process.Wait()
+	// A child that has escaped could keep the pipe full for ever.
+	const mostReads = 32
+	for range mostReads {
+		if n, _ := l.readLog(buffer); n == 0 {
+			break
+		}
+	}
+	l.process.Close()
+	l.dismissed, l.waiting = true, false
+	return exit
+}

@@ -1,0 +1,77 @@
+// Package match plays one match of any game: it seats bots, keeps their clocks,
+// turns their failures into faults, and records the replay.
+package match
+
+import (
+	"context"
+	"fmt"
+	"io"
+
+	"github.com/scrim/scrim/game"
+	"github.com/scrim/scrim/internal/proc"
+)
+
+// Program says how to start a bot that speaks the game's protocol on stdin and stdout.
+type Program = proc.Command
+
+// Player is who takes a seat: a Go bot, which runs in-process and has no clock, or a program.
+type Player[O, A any] struct {
+	Name    string
+	New     game.NewBot[O, A]
+	Program *Program
+	// Params gives values to the bot's parameters.
+	Params game.Values
+}
+
+// Config describes a match apart from its players.
+type Config struct {
+	Seed uint64
+	// Options need hold only what differs from the defaults. The number of players follows from those seated.
+	Options game.Options
+	// Replay, if set, receives the replay as the match goes on.
+	Replay io.Writer
+	// Debugger, if set, stops the clocks.
+	Debugger Debugger
+}
+
+// Debugger follows a match for someone who is stepping through a bot.
+type Debugger interface {
+	// Started is given each seat's process id, 0 for an in-process bot. The match waits for it to return.
+	Started(ctx context.Context, pids []int)
+	// Log is given a bot's log as soon as it is written.
+	Log(seat int, text []byte)
+}
+
+// Resolve returns all options of the match that c describes, for that many players.
+func (c Config) Resolve(info game.Info, players int) (game.Options, error) {
+	given, err := info.Check(c.Options)
+	if err != nil {
+		return nil, err
+	}
+	if wanted := given.Int(game.Players); wanted != 0 && wanted != players {
+		return nil, fmt.Errorf("option players is %d, but the number of bots is %d", wanted, players)
+	}
+	given.SetInt(game.Players, players)
+	return info.Resolve(given, c.Seed)
+}
+
+// Play plays a match from its seed. A bot that fails is part of the result; an
+// error means that the match could not be played or recorded.
+func Play[S game.State[S, O, A], O, A any](ctx context.Context, g game.Game[S, O, A], config Config, players ...Player[O, A]) (game.Result, error) {
+	options, err := config.Resolve(g.Info, len(players))
+	if err != nil {
+		return game.Result{}, err
+	}
+	state, err := g.New(options, config.Seed)
+	if err != nil {
+		return game.Result{}, err
+	}
+	table := Table[S, O, A]{Game: g, State: state, Seed: config.Seed, Options: options, Players: players, Debugger: config.Debugger}
+	if config.Debugger == nil {
+		table.Clock = options.Clock()
+	}
+	if config.Replay != nil {
+		return record(ctx, table, config.Replay)
+	}
+	return table.Run(ctx)
+}

@@ -1,0 +1,254 @@
+package match
+
+import (
+	"context"
+	"fmt"
+	"runtime/debug"
+	"slices"
+	"time"
+
+	"github.com/scrim/scrim/draw"
+	"github.com/scrim/scrim/game"
+	"github.com/scrim/scrim/replay"
+)
+
+// Table is a match that is ready to be played, from any state. [Play] sets one
+// up from a seed; set one up yourself for another start or another record.
+type Table[S game.State[S, O, A], O, A any] struct {
+	Game    game.Game[S, O, A]
+	State   S
+	Seed    uint64
+	Options game.Options
+	Players []Player[O, A]
+	Clock   game.Clock
+	// Watch, if set, is called after start-up and after every turn. An error ends the match.
+	Watch func(*Turn[A]) error
+	// Logs, Drawings and Warnings ask for those parts of a [Turn].
+	Logs, Drawings, Warnings bool
+	// SeatUnstartable scores a program that cannot be started as crashed, instead of failing.
+	SeatUnstartable bool
+	Debugger        Debugger
+}
+
+// Turn reports one turn to [Table.Watch], and is valid only during that call.
+type Turn[A any] struct {
+	// Number is 0 for start-up.
+	Number int
+	// Answered holds the seats whose action was given to the engine.
+	Answered game.Seats
+	// Actions and Elapsed have an entry for every seat.
+	Actions  []A
+	Elapsed  []time.Duration
+	Faults   []game.Fault
+	Warnings []game.Notice
+	Output   []replay.Output
+}
+
+// seat is one player during a match.
+type seat[O, A any] struct {
+	bot     game.Bot[O, A]
+	journal journal
+	fault   *game.Fault
+}
+
+type running[S game.State[S, O, A], O, A any] struct {
+	*Table[S, O, A]
+	seats    []seat[O, A]
+	local    game.Seats
+	programs *programs[A] // nil if all bots are in-process
+	turn     Turn[A]
+}
+
+// Run plays the match to its end. No program outlives it.
+func (t *Table[S, O, A]) Run(ctx context.Context) (game.Result, error) {
+	n := len(t.Players)
+	m := &running[S, O, A]{Table: t, seats: make([]seat[O, A], n), turn: Turn[A]{Actions: make([]A, n), Elapsed: make([]time.Duration, n)}}
+	defer func() { m.programs.stop() }()
+	if err := m.start(ctx); err != nil {
+		return game.Result{}, err
+	}
+	for {
+		acting := m.State.Acting()
+		if acting == 0 {
+			// Stopping first puts the bots' last words into the last turn.
+			m.programs.stop()
+		}
+		if m.Watch != nil {
+			if err := m.report(); err != nil {
+				return game.Result{}, err
+			}
+		}
+		if acting == 0 {
+			return m.result(), nil
+		}
+		if err := m.playTurn(ctx, acting); err != nil {
+			return game.Result{}, err
+		}
+	}
+}
+
+func (m *running[S, O, A]) start(ctx context.Context) error {
+	for i, player := range m.Players {
+		log := &m.seats[i].journal
+		log.seat, log.keep, log.debugger = i, m.Logs, m.Debugger
+		if m.Drawings {
+			log.canvas = &draw.Canvas{}
+		}
+		var err error
+		switch {
+		case player.New != nil:
+			err = m.seatBot(i)
+		case player.Program != nil && len(player.Program.Args) > 0:
+			err = m.seatProgram(i)
+		default:
+			err = fmt.Errorf("%s: neither a bot nor a program", player.Name)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if m.Debugger != nil {
+		m.Debugger.Started(ctx, m.programs.pids(len(m.seats)))
+	}
+	if m.programs != nil {
+		if err := m.programs.greet(ctx); err != nil {
+			return err
+		}
+	}
+	m.withdrawFailed()
+	return nil
+}
+
+func (m *running[S, O, A]) seatBot(i int) error {
+	defer m.survivePanic(i)
+	player, s := m.Players[i], &m.seats[i]
+	setup := game.Setup{Seat: i, Seed: game.BotSeed(m.Seed, i), Log: &s.journal}
+	if len(player.Params) > 0 {
+		if err := player.Params.Check(player.New.Params()); err != nil {
+			return fmt.Errorf("%s: %w", player.Name, err)
+		}
+		setup.Params = &game.Params{Values: player.Params}
+	}
+	s.bot = player.New(setup)
+	if artist, draws := s.bot.(draw.Artist); draws && m.Drawings {
+		artist.SetCanvas(s.journal.canvas)
+	}
+	m.local |= game.Seat(i)
+	return nil
+}
+
+func (m *running[S, O, A]) seatProgram(i int) error {
+	if m.programs == nil {
+		m.programs = &programs[A]{host: m.Game.NewHost(m.State), clock: m.Clock, turn: &m.turn, fail: m.fail, unstartable: m.unstartable}
+	}
+	if err := m.programs.start(*m.Players[i].Program, m.Players[i].Params, game.BotSeed(m.Seed, i), &m.seats[i].journal); err != nil {
+		return m.unstartable(i, err)
+	}
+	return nil
+}
+
+func (m *running[S, O, A]) unstartable(i int, cause error) error {
+	if !m.SeatUnstartable {
+		return fmt.Errorf("%s: %w", m.Players[i].Name, cause)
+	}
+	m.fail(i, game.Crashed, cause.Error())
+	return nil
+}
+
+func (m *running[S, O, A]) playTurn(ctx context.Context, acting game.Seats) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	turn := &m.turn
+	turn.Number++
+	turn.Answered, turn.Faults = 0, turn.Faults[:0]
+	clear(turn.Actions)
+
+	if m.programs != nil {
+		m.programs.prompt(acting)
+	}
+	for i := range (acting & m.local).All() {
+		m.think(i)
+	}
+	if m.programs != nil {
+		if err := m.programs.collect(ctx); err != nil {
+			return err
+		}
+	}
+	m.withdrawFailed()
+	for _, foul := range m.State.Step(turn.Actions) {
+		m.programs.dismiss(foul.Seat)
+		m.fail(foul.Seat, game.Illegal, foul.Text)
+	}
+	return nil
+}
+
+func (m *running[S, O, A]) think(i int) {
+	defer m.survivePanic(i)
+	if m.Watch != nil {
+		defer func(began time.Time) { m.turn.Elapsed[i] = time.Since(began) }(time.Now())
+	}
+	m.turn.Actions[i] = m.seats[i].bot.Act(m.State.Observe(i))
+	m.turn.Answered |= game.Seat(i)
+}
+
+func (m *running[S, O, A]) survivePanic(i int) {
+	if cause := recover(); cause != nil {
+		m.seats[i].journal.add(debug.Stack())
+		m.fail(i, game.Crashed, fmt.Sprintf("panicked: %v", cause))
+	}
+}
+
+func (m *running[S, O, A]) fail(i int, status game.Status, reason string) {
+	fault := game.Fault{Seat: i, Turn: m.turn.Number, Status: status, Reason: reason, Stderr: m.seats[i].journal.lastWords()}
+	m.seats[i].fault = &fault
+	m.turn.Faults = append(m.turn.Faults, fault)
+}
+
+// withdrawFailed waits until all have answered, so that every bot sees the same state.
+func (m *running[S, O, A]) withdrawFailed() {
+	if len(m.turn.Faults) > 1 {
+		// Which of two bots failed first is chance, and must not matter.
+		slices.SortFunc(m.turn.Faults, func(a, b game.Fault) int { return a.Seat - b.Seat })
+	}
+	for _, fault := range m.turn.Faults {
+		m.State.Withdraw(fault.Seat)
+	}
+}
+
+func (m *running[S, O, A]) report() error {
+	turn := &m.turn
+	turn.Warnings, turn.Output = turn.Warnings[:0], turn.Output[:0]
+	if m.Warnings {
+		if m.programs != nil {
+			turn.Warnings = appendWarnings(turn.Warnings, m.programs.host)
+		}
+		turn.Warnings = appendWarnings(turn.Warnings, m.State)
+	}
+	for i := range m.seats {
+		if output := m.seats[i].journal.take(turn.Number); output.Log != "" || len(output.Shapes) > 0 {
+			turn.Output = append(turn.Output, output)
+		}
+	}
+	defer clear(turn.Elapsed)
+	return m.Watch(turn)
+}
+
+func appendWarnings(warnings []game.Notice, source any) []game.Notice {
+	if warner, warns := source.(game.Warner); warns {
+		return append(warnings, warner.Warnings()...)
+	}
+	return warnings
+}
+
+func (m *running[S, O, A]) result() game.Result {
+	players := make([]game.PlayerResult, len(m.seats))
+	for i, standing := range m.State.Standings() {
+		players[i] = game.PlayerResult{Name: m.Players[i].Name, Standing: standing, Status: game.OK, Fault: m.seats[i].fault}
+		if players[i].Fault != nil {
+			players[i].Status = players[i].Fault.Status
+		}
+	}
+	m.programs.describe(players)
+	return game.Result{Game: m.Game.Name, Seed: m.Seed, Options: m.Options, Turns: m.turn.Number, Players: players}
+}

@@ -1,0 +1,148 @@
+package match
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/scrim/scrim/game"
+	"github.com/scrim/scrim/replay"
+)
+
+// Verify plays the recorded actions of a replay again, and compares every turn and the result.
+func Verify[S game.State[S, O, A], O, A any](g game.Game[S, O, A], reader *replay.Reader) (replay.Verdict, error) {
+	var verdict replay.Verdict
+	header := reader.Header
+	if header.Rules != g.Rules {
+		verdict.Note = fmt.Sprintf("the rules differ: it was played under version %d of the %s rules, and this scrim has version %d",
+			header.Rules, g.Name, g.Rules)
+	}
+	options, err := Config{Seed: header.Seed, Options: header.Options}.Resolve(g.Info, len(header.Players))
+	if err != nil {
+		return verdict, fmt.Errorf("the replay's header: %w", err)
+	}
+	state, err := g.New(options, header.Seed)
+	if err != nil {
+		return verdict, fmt.Errorf("the replay's header: %w", err)
+	}
+	v := verifier[S, O, A]{game: g, state: state, seats: len(header.Players)}
+	reader.SkipOutput = true
+	for {
+		turn, err := reader.Next()
+		if errors.Is(err, io.EOF) {
+			return verdict.Conclude(v.compareResult(verdict.Turns, reader.Result))
+		}
+		if err == nil {
+			verdict.Turns = turn.Number
+			err = v.replayTurn(turn)
+		}
+		if err != nil {
+			return verdict.Conclude(err)
+		}
+	}
+}
+
+// Actions returns the actions of a recorded turn, by seat.
+func Actions[S game.State[S, O, A], O, A any](g game.Game[S, O, A], turn *replay.Turn) ([]A, error) {
+	actions := make([]A, len(turn.Actions))
+	for seat, text := range turn.Actions {
+		if text == nil {
+			continue
+		}
+		var err error
+		if actions[seat], err = g.ParseAction([]byte(*text)); err != nil {
+			return nil, fmt.Errorf("turn %d, the action of seat %d: %w", turn.Number, seat, err)
+		}
+	}
+	return actions, nil
+}
+
+type verifier[S game.State[S, O, A], O, A any] struct {
+	game   game.Game[S, O, A]
+	state  S
+	seats  int
+	faults []game.Fault
+	scene  []byte
+}
+
+func (v *verifier[S, O, A]) replayTurn(turn *replay.Turn) error {
+	acting := v.state.Acting()
+	// A seat with both a fault and an action was expelled by the rules, which must do so again.
+	var withdrawn game.Seats
+	var expelled []int
+	for _, fault := range turn.Faults {
+		if turn.Number > 0 && turn.Actions[fault.Seat] != nil {
+			expelled = append(expelled, fault.Seat)
+			continue
+		}
+		withdrawn |= game.Seat(fault.Seat)
+		v.state.Withdraw(fault.Seat)
+	}
+	v.faults = append(v.faults, turn.Faults...)
+	if turn.Number > 0 {
+		if acting == 0 {
+			return &replay.Difference{Turn: turn.Number, Field: "turns", Recorded: "another turn", Simulated: "the end of the match"}
+		}
+		if err := v.step(turn, acting&^withdrawn, expelled); err != nil {
+			return err
+		}
+	}
+	if v.scene = v.state.AppendScene(v.scene[:0]); !bytes.Equal(turn.Scene, v.scene) {
+		if err := replay.Compare(turn.Number, "scene", turn.Scene, jsontext.Value(v.scene)); err != nil {
+			return err
+		}
+	}
+	if sum := v.state.Checksum(); sum != turn.Checksum {
+		return replay.Compare(turn.Number, "checksum", strconv.FormatUint(turn.Checksum, 10), strconv.FormatUint(sum, 10))
+	}
+	return nil
+}
+
+func (v *verifier[S, O, A]) step(turn *replay.Turn, acting game.Seats, expelled []int) error {
+	for seat, text := range turn.Actions {
+		if acted := text != nil; acted != acting.Has(seat) {
+			return replay.Compare(turn.Number, fmt.Sprintf("whether seat %d acts", seat), acted, !acted)
+		}
+	}
+	actions, err := Actions(v.game, turn)
+	if err != nil {
+		return err
+	}
+	var fouls []int
+	for _, foul := range v.state.Step(actions) {
+		fouls = append(fouls, foul.Seat)
+	}
+	if !slices.Equal(expelled, fouls) {
+		return replay.Compare(turn.Number, "seats expelled", fmt.Sprint(expelled), fmt.Sprint(fouls))
+	}
+	return nil
+}
+
+func (v *verifier[S, O, A]) compareResult(turns int, recorded game.Result) error {
+	if v.state.Acting() != 0 {
+		return &replay.Difference{Turn: turns, Field: "turns", Recorded: "the end of the match", Simulated: "another turn"}
+	}
+	simulated := recorded
+	simulated.Turns, simulated.Players = turns, make([]game.PlayerResult, v.seats)
+	copy(simulated.Players, recorded.Players)
+	for seat, standing := range v.state.Standings() {
+		player := &simulated.Players[seat]
+		player.Rank, player.Score, player.Status = standing.Rank, standing.Score, game.OK
+		// A figure that this engine has and the recording one lacked is no difference.
+		maps.DeleteFunc(standing.Stats, func(name string, _ float64) bool {
+			_, stored := player.Stats[name]
+			return !stored
+		})
+		player.Stats = standing.Stats
+	}
+	for _, fault := range v.faults {
+		simulated.Players[fault.Seat].Status = fault.Status
+	}
+	return replay.Compare(turns, "result", recorded, simulated)
+}

@@ -1,0 +1,52 @@
+package replay
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/scrim/scrim/internal/jsonx"
+)
+
+// Verdict is the outcome of simulating a replay again, whether scrim's or a game's official one.
+type Verdict struct {
+	// Turns counts the turns that were simulated.
+	Turns int `json:"turns"`
+	// Difference is nil if everything matches.
+	Difference *Difference `json:"difference,omitempty"`
+	// Note says what else the user should know, such as a part that could not be compared.
+	Note string `json:"note,omitempty"`
+}
+
+// Difference is the first place where a replay and the engine disagree.
+type Difference struct {
+	Turn      int    `json:"turn"`
+	Field     string `json:"field"`
+	Recorded  string `json:"recorded"`
+	Simulated string `json:"simulated"`
+}
+
+// Error lets a difference end a simulation the way a failure does.
+func (d *Difference) Error() string {
+	return fmt.Sprintf("turn %d, %s: the replay has %s, the engine gives %s", d.Turn, d.Field, d.Recorded, d.Simulated)
+}
+
+// Compare returns a *[Difference] for the first field, if any, in which two
+// values differ as JSON. The field's name starts with within.
+func Compare(turn int, within string, recorded, simulated any) error {
+	mismatch, err := jsonx.Diff(recorded, simulated)
+	if mismatch == nil {
+		return err
+	}
+	if within != "" && mismatch.Path != "" && mismatch.Path[0] != '[' {
+		within += "."
+	}
+	return &Difference{Turn: turn, Field: within + mismatch.Path, Recorded: mismatch.Left, Simulated: mismatch.Right}
+}
+
+// Conclude turns the error that ended a simulation into its verdict, if that error is a *[Difference].
+func (v Verdict) Conclude(err error) (Verdict, error) {
+	if difference, found := errors.AsType[*Difference](err); found {
+		v.Difference, err = difference, nil
+	}
+	return v, err
+}
