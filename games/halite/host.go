@@ -28,11 +28,11 @@ func (h *host) Greeting(seat int) []byte {
 	text = emit.Int(text[:len(text)-1], `,"game_seed":`, int(b.rules.seed))
 	text = emit.Int(text, `,"map_height":`, b.Height)
 	text = emit.Int(text, `,"map_width":`, b.Width)
-	text = appendLine(append(text, "}\n"...), len(b.players), seat)
+	text = emit.Line(append(text, "}\n"...), len(b.players), seat)
 	for _, p := range b.players {
-		text = appendLine(text, p.Seat, p.Shipyard.X, p.Shipyard.Y)
+		text = emit.Line(text, p.Seat, p.Shipyard.X, p.Shipyard.Y)
 	}
-	text = appendLine(text, b.Width, b.Height)
+	text = emit.Line(text, b.Width, b.Height)
 	for y := range b.Height {
 		for _, amount := range b.halite[y*b.Width:][:b.Width] {
 			text = append(emit.Int(text, "", int(amount)), ' ')
@@ -54,21 +54,21 @@ func (h *host) Prompt(int) []byte {
 	if h.frameTurn == b.turn+1 {
 		return h.frame
 	}
-	text := appendLine(h.frame[:0], b.turn+1)
+	text := emit.Line(h.frame[:0], b.turn+1)
 	for seat := range b.players {
 		p := &b.players[seat]
-		text = appendLine(text, seat, len(p.Ships), len(p.Dropoffs), p.Bank)
+		text = emit.Line(text, seat, len(p.Ships), len(p.Dropoffs), p.Bank)
 		for i := range p.Ships {
 			ship := &p.Ships[i]
-			text = appendLine(text, ship.ID, ship.X, ship.Y, ship.Cargo)
+			text = emit.Line(text, ship.ID, ship.X, ship.Y, ship.Cargo)
 		}
 		for _, dropoff := range p.Dropoffs {
-			text = appendLine(text, dropoff.ID, dropoff.X, dropoff.Y)
+			text = emit.Line(text, dropoff.ID, dropoff.X, dropoff.Y)
 		}
 	}
-	text = appendLine(text, len(b.changed))
+	text = emit.Line(text, len(b.changed))
 	for _, cell := range b.changed {
-		text = appendLine(text, cell.X, cell.Y, b.Halite(cell))
+		text = emit.Line(text, cell.X, cell.Y, b.Halite(cell))
 	}
 	h.frame, h.frameTurn, h.warnings = text, b.turn+1, nil
 	return text
@@ -88,12 +88,4 @@ func (h *host) Warnings() []game.Notice {
 		return nil
 	}
 	return h.warnings
-}
-
-func appendLine(text []byte, numbers ...int) []byte {
-	for _, n := range numbers {
-		text = append(emit.Int(text, "", n), ' ')
-	}
-	text[len(text)-1] = '\n'
-	return text
 }

@@ -36,6 +36,8 @@ func Generate(constants Constants, grid Grid, players int, seed uint32) (Layout,
 		layout.Halite[grid.Index(shipyard)] = 0
 		layout.Players = append(layout.Players, Holdings{Bank: constants.InitialBank, Shipyard: shipyard})
 	}
+	// With three players the fourth copy has no owner, but still its empty cell.
+	layout.Players = layout.Players[:players]
 	return layout, nil
 }
 
@@ -132,5 +134,5 @@ func placeShipyards(tile Grid, players int) []Position {
 			shipyards = append(shipyards, image)
 		}
 	}
-	return shipyards[:players]
+	return shipyards
 }

@@ -14,16 +14,26 @@ const maxRadius = 28
 type radar struct {
 	grid   Grid
 	radius int
-	stride int    // bytes in a row
-	plane  int    // bytes in a bitmap
-	bits   []byte // all ships, then each player's
+	stride int      // bytes in a row
+	plane  int      // bytes in a bitmap
+	spans  []uint64 // for each row of a scan, the cells that are near enough; never changed
+	bits   []byte   // all ships, then each player's
 }
 
 func newRadar(grid Grid, players, radius int) radar {
 	const loadOverhang = 8
 	stride := (grid.Width + 2*radius + 7) / 8
 	plane := stride * (grid.Height + 2*radius)
-	return radar{grid: grid, radius: radius, stride: stride, plane: plane, bits: make([]byte, plane*(players+1)+loadOverhang)}
+	// On a small map the square of a scan wraps onto itself, and the rules count a ship once for each time it is met.
+	spans := make([]uint64, 2*radius+1)
+	for y := range spans {
+		for x := range spans {
+			if grid.Distance(Position{}, grid.Wrap(Position{X: x - radius, Y: y - radius})) <= radius {
+				spans[y] |= 1 << x
+			}
+		}
+	}
+	return radar{grid: grid, radius: radius, stride: stride, plane: plane, spans: spans, bits: make([]byte, plane*(players+1)+loadOverhang)}
 }
 
 func (r *radar) clear() { clear(r.bits) }
@@ -60,18 +70,12 @@ func (r *radar) has(seat int, p Position) bool {
 
 // enemies counts the other players' ships within the radius of p.
 func (r *radar) enemies(seat int, p Position) int {
-	all, own := r.bits, r.bits[(seat+1)*r.plane:]
-	row := func(at int) uint64 {
-		return binary.LittleEndian.Uint64(all[at:]) ^ binary.LittleEndian.Uint64(own[at:])
+	at, shift := p.Y*r.stride+p.X>>3, p.X&7
+	own, count := (seat+1)*r.plane, 0
+	for _, span := range r.spans {
+		others := binary.LittleEndian.Uint64(r.bits[at:at+8]) ^ binary.LittleEndian.Uint64(r.bits[at+own:at+own+8])
+		count += bits.OnesCount64(others >> shift & span)
+		at += r.stride
 	}
-	// The rows are taken in pairs, from the tips of the diamond to its middle.
-	top := p.Y*r.stride + p.X>>3
-	bottom := top + 2*r.radius*r.stride
-	span := uint64(1) << ((p.X&7 + r.radius) & 63)
-	count := 0
-	for ; top < bottom; top, bottom = top+r.stride, bottom-r.stride {
-		count += bits.OnesCount64(row(top)&span) + bits.OnesCount64(row(bottom)&span)
-		span |= span<<1 | span>>1
-	}
-	return count + bits.OnesCount64(row(top)&span)
+	return count
 }

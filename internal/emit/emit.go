@@ -2,25 +2,45 @@
 // for the paths where a general encoder would take most of the time.
 package emit
 
-import "strconv"
+import (
+	"encoding/binary"
+	"math/bits"
+	"strconv"
+)
 
 // Int appends prefix and then n in decimal. It is quickest below 10,000.
 func Int(text []byte, prefix string, n int) []byte {
 	text = append(text, prefix...)
-	switch u := uint(n); {
-	case u < 10:
-		return append(text, digit(u))
-	case u < 100:
-		return append(text, digit(u/10), digit(u%10))
-	case u < 1000:
-		return append(text, digit(u/100), digit(u/10%10), digit(u%10))
-	case u < 10000:
-		return append(text, digit(u/1000), digit(u/100%10), digit(u/10%10), digit(u%10))
+	if uint(n) >= 10_000 {
+		return strconv.AppendInt(text, int64(n), 10)
 	}
-	return strconv.AppendInt(text, int64(n), 10)
+	word, length := digits(uint32(n))
+	return binary.LittleEndian.AppendUint32(text, word)[:len(text)+length]
 }
 
-func digit(u uint) byte { return byte('0' + u) }
+// Line appends one or more numbers, with spaces between them and a line feed after.
+func Line(text []byte, numbers ...int) []byte {
+	for _, n := range numbers {
+		if uint(n) >= 10_000 {
+			text = append(Int(text, "", n), ' ')
+			continue
+		}
+		word, length := digits(uint32(n))
+		text = binary.LittleEndian.AppendUint64(text, uint64(word)|' '<<(8*length&63))[:len(text)+length+1]
+	}
+	text[len(text)-1] = '\n'
+	return text
+}
+
+// digits spells a number below 10,000, first digit in the lowest byte. It has
+// no branch, because the lengths of the numbers in a frame cannot be predicted.
+func digits(n uint32) (word uint32, length int) {
+	pairs := n/100 | n%100<<16
+	tens := pairs * 103 >> 10 & 0x000f000f // each half divided by 10
+	word = tens | (pairs-tens*10)<<8
+	zeros := bits.TrailingZeros32(word|1<<24) / 8
+	return (word | 0x30303030) >> (8 * zeros & 31), 4 - zeros
+}
 
 // Comma appends the comma that goes before an element of a JSON array or
 // object, unless the array or object has only just been opened.

@@ -13,6 +13,7 @@ import (
 type Poller struct {
 	requests []unix.PollFd
 	askers   []asker
+	eager    eagerPoller
 }
 
 type asker struct {
@@ -38,8 +39,10 @@ func (p *Poller) Wait(interests []Interest, limit time.Duration) error {
 			p.requests, p.askers = append(p.requests, request), append(p.askers, asker{interest, stream})
 		}
 	}
-	roundedUp := (max(limit, 0) + time.Millisecond - 1).Milliseconds()
-	_, err := unix.Poll(p.requests, int(roundedUp))
+	var err error
+	if !p.eager.poll(p.requests) {
+		_, err = unix.Poll(p.requests, int((max(limit, 0) + time.Millisecond - 1).Milliseconds()))
+	}
 	for errors.Is(err, unix.EINTR) {
 		// An empty report must mean that nothing was ready, or an answer could be taken for a timeout.
 		_, err = unix.Poll(p.requests, 0)

@@ -1,8 +1,8 @@
 // Package proc runs bots as child processes: it starts them, moves bytes through
 // their pipes without blocking, and leaves none of them or their children behind.
 //
-// One goroutine serves all the bots of a match with poll(2). That costs three
-// system calls for an exchange and no switch between goroutines.
+// One goroutine serves all the bots of a match with poll(2). An exchange costs a
+// few system calls and no switch between goroutines.
 package proc
 
 import (

@@ -112,7 +112,7 @@ func (p *Process) Write(text []byte) (rest []byte) {
 	if p.stdin == closed {
 		return nil
 	}
-	n, err := unix.Write(p.stdin, text)
+	n, err := write(p.stdin, text)
 	switch {
 	case err == nil:
 		return text[n:]
@@ -129,7 +129,7 @@ func (p *Process) Read(stream Streams, into []byte) (int, error) {
 	if *descriptor == closed {
 		return 0, io.EOF
 	}
-	n, err := unix.Read(*descriptor, into)
+	n, err := read(*descriptor, into)
 	switch {
 	case n > 0:
 		return n, nil

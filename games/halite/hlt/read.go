@@ -125,6 +125,12 @@ func (f *file) layout(opening frame) (halite.Layout, error) {
 			layout.Halite = append(layout.Halite, cell.Halite)
 		}
 	}
+	// After a snapshot the official production_map is still the seed's, and frame 0 has the real cells.
+	for _, cell := range opening.Cells {
+		if i := layout.Grid.Index(cell.Position); layout.Grid.Contains(cell.Position) && uint(i) < uint(len(layout.Halite)) {
+			layout.Halite[i] = cell.Halite
+		}
+	}
 	slices.SortFunc(f.Players, func(a, b player) int { return a.Seat - b.Seat })
 	for seat, p := range f.Players {
 		holdings := halite.Holdings{Bank: opening.Banks[seat], Shipyard: p.Shipyard}

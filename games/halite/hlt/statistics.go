@@ -48,11 +48,15 @@ type playerSamples struct {
 	playerStatistics
 	ships, distance int
 	wasBankrupt     bool
-	dropoffs []halite.Dropoff
+	dropoffs        []halite.Dropoff
 }
 
 func newStatistician(b *halite.Board) *statistician {
-	return &statistician{board: b, players: make([]playerSamples, len(b.Players()))}
+	s := &statistician{board: b, players: make([]playerSamples, len(b.Players()))}
+	for seat := range s.players {
+		s.sample(&b.Players()[seat])
+	}
+	return s
 }
 
 // turn takes in the turn just played.

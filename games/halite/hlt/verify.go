@@ -42,7 +42,7 @@ func (v *verifier) run() error {
 		switch {
 		case err != nil:
 			return err
-		case last && !v.state.Over():
+		case last && !v.state.Over() && !v.olderThan(1, 2):
 			return &replay.Difference{Turn: turn, Field: "full_frames", Recorded: "the end of the match", Simulated: "another turn"}
 		case last:
 			if err := compareFrames(turn, recorded, v.frames.closing()); err != nil {
@@ -73,14 +73,15 @@ func (v *verifier) start() error {
 	if err != nil {
 		return fmt.Errorf("the replay's start is impossible: %w", err)
 	}
-	fromSnapshot := len(opening.Cells) > 0
-	if !fromSnapshot {
+	if fromSnapshot := len(opening.Cells) > 0; !fromSnapshot {
 		if err := v.compareMap(layout); err != nil {
 			return err
 		}
 	}
 	v.frames, v.statistics = framer{board: &v.state.Board}, newStatistician(&v.state.Board)
-	if err := compareFrames(0, opening, v.frames.opening(fromSnapshot)); err != nil {
+	// These cells have gone into the layout.
+	opening.Cells = nil
+	if err := compareFrames(0, opening, v.frames.opening(false)); err != nil {
 		return err
 	}
 	for seat, p := range v.Players {

@@ -1,0 +1,82 @@
+//go:build linux
+
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"math"
+	"os"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/scrim/scrim/game"
+	"github.com/scrim/scrim/games"
+	"github.com/scrim/scrim/internal/launch"
+	"github.com/scrim/scrim/match"
+)
+
+// tally is how the first bot did against the second.
+type tally struct {
+	games, faults int
+	points        float64
+	cpu           [2]time.Duration
+}
+
+func (t *tally) add(bot, opponent game.PlayerResult) {
+	t.games++
+	t.points += float64(1+cmp.Compare(opponent.Rank, bot.Rank)) / 2
+	t.cpu[0], t.cpu[1] = t.cpu[0]+bot.CPU, t.cpu[1]+opponent.CPU
+	if bot.Fault != nil || opponent.Fault != nil {
+		t.faults++
+	}
+}
+
+func (t *tally) String() string {
+	n := float64(t.games)
+	score := t.points / n
+	return fmt.Sprintf("%3d games, score %.0f%% ± %.0f, %d with a fault; CPU a game %.3f s against %.3f s, 1/%.0f",
+		t.games, 100*score, 196*math.Sqrt(score*(1-score)/n), t.faults, t.cpu[0].Seconds()/n, t.cpu[1].Seconds()/n, t.cpu[1].Seconds()/t.cpu[0].Seconds())
+}
+
+// duel counts CPU only for bots that are programs, such as "scrim bot halite @potential".
+func duel(arguments []string) error {
+	const firstSeed = 1000
+	g, err := games.Find(arguments[0])
+	if err != nil {
+		return err
+	}
+	count, err := strconv.Atoi(arguments[3])
+	if err != nil {
+		return err
+	}
+	var bots [2]launch.Bot
+	for i := range bots {
+		if bots[i], err = (launch.Launcher{Game: g, Dir: ".scrim", Progress: os.Stderr}).Prepare(context.Background(), arguments[1+i]); err != nil {
+			return err
+		}
+	}
+	tallies := map[string]*tally{}
+	for i := range count {
+		config, seat := match.Config{Seed: uint64(firstSeed + i)}, i%2
+		options, err := config.Resolve(g.Info(), len(bots))
+		if err != nil {
+			return err
+		}
+		result, err := g.Play(context.Background(), config, bots[seat].Player(options), bots[1-seat].Player(options))
+		if err != nil {
+			return err
+		}
+		for _, key := range []string{"all", "size " + options["size"]} {
+			tallies[key] = cmp.Or(tallies[key], &tally{})
+			tallies[key].add(result.Players[seat], result.Players[1-seat])
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(tallies)) {
+		fmt.Printf("%-8s %v\n", key, tallies[key])
+	}
+	return nil
+}

@@ -1,0 +1,55 @@
+//go:build linux
+
+// Command peers measures scrim side by side with other programs, whose paths it is given.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/scrim/scrim/internal/proc"
+)
+
+func main() {
+	proc.AdoptOrphans()
+	root := &cobra.Command{Use: "peers", Short: "Measure scrim side by side with its peers", SilenceUsage: true, SilenceErrors: true}
+	root.AddCommand(
+		command("halite SCRIM OFFICIAL REPLAY...", "Time both engines on the commands of official replays", cobra.MinimumNArgs(3), timeHalite),
+		command("runner SCRIM FASTCHESS", "Compare the runners' own CPU for each move", cobra.ExactArgs(2), timeRunners),
+		command("duel GAME BOT OPPONENT GAMES", "Play two bots on seeds from 1000, and compare score and CPU", cobra.ExactArgs(4), duel),
+		hidden(command(chessBotCommand, "", cobra.NoArgs, recitingChessBot)),
+	)
+	if err := root.Execute(); err != nil {
+		fmt.Fprintln(os.Stderr, "peers:", err)
+		os.Exit(1)
+	}
+}
+
+func command(use, short string, check cobra.PositionalArgs, run func(arguments []string) error) *cobra.Command {
+	return &cobra.Command{Use: use, Short: short, Args: check, RunE: func(_ *cobra.Command, arguments []string) error { return run(arguments) }}
+}
+
+func hidden(c *cobra.Command) *cobra.Command {
+	c.Hidden = true
+	return c
+}
+
+// inScratch runs work in a folder that is then removed, with the path of a fresh build of tools/reciter.
+func inScratch(work func(reciter, folder string) error) error {
+	folder, err := os.MkdirTemp("", "peers")
+	if err != nil {
+		return err
+	}
+	reciter := filepath.Join(folder, "reciter")
+	build := exec.Command("go", "build", "-o", reciter, "github.com/scrim/scrim/tools/reciter")
+	build.Stderr = os.Stderr
+	if err = build.Run(); err == nil {
+		err = work(reciter, folder)
+	}
+	return errors.Join(err, os.RemoveAll(folder))
+}
