@@ -3,7 +3,6 @@ package halite
 import (
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/scrim/scrim/internal/emit"
 )
@@ -73,6 +72,10 @@ func ParseCommands(commands Commands, line []byte) (Commands, error) {
 		if len(commands) >= maxCommands {
 			return nil, fmt.Errorf("more than %d commands", maxCommands)
 		}
+		if move, length := usualMove(line[at:]); length > 0 {
+			commands, at = append(commands, move), at+length
+			continue
+		}
 		command := Command{Verb: Verb(line[at])}
 		var hasID bool
 		switch command.Verb {
@@ -86,21 +89,44 @@ func ParseCommands(commands Commands, line []byte) (Commands, error) {
 			if command.Ship, at, hasID = readInteger(line, at+1); !hasID {
 				return nil, expected("a ship id after m", line, at)
 			}
-			at = skipSpace(line, at)
-			direction := -1
-			if at < len(line) {
-				direction = strings.IndexByte(directionLetters, line[at])
+			known := false
+			if at = skipSpace(line, at); at < len(line) {
+				command.Direction, known = directionOf(line[at])
 			}
-			if direction < 0 {
+			if !known {
 				return nil, expected("a direction (n, s, e, w or o)", line, at)
 			}
-			command.Direction, at = Direction(direction), at+1
+			at++
 		default:
 			return nil, expected("a command (g, m or c)", line, at)
 		}
 		commands = append(commands, command)
 	}
 	return commands, nil
+}
+
+// usualMove reads a move that is spelt "m 123 n", as nearly all are. For anything else its length is 0.
+func usualMove(text []byte) (move Command, length int) {
+	const longest = len("m 12345 n")
+	if len(text) < longest || text[0] != 'm' || text[1] != ' ' {
+		return Command{}, 0
+	}
+	id, at := 0, 2
+	for ; at < longest-2 && text[at]-'0' <= 9; at++ {
+		id = id*10 + int(text[at]-'0')
+	}
+	direction, known := directionOf(text[at+1])
+	if at == 2 || text[at] != ' ' || !known {
+		return Command{}, 0
+	}
+	return Move(id, direction), at + 2
+}
+
+// directionsByLetter holds one more than the direction, and 0 for other bytes.
+var directionsByLetter = [256]Direction{'o': Still + 1, 'n': North + 1, 'e': East + 1, 's': South + 1, 'w': West + 1}
+
+func directionOf(letter byte) (d Direction, known bool) {
+	return directionsByLetter[letter] - 1, directionsByLetter[letter] != 0
 }
 
 func skipSpace(line []byte, at int) int {

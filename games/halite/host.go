@@ -2,6 +2,7 @@ package halite
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/scrim/scrim/game"
@@ -11,11 +12,12 @@ import (
 // host speaks the official protocol to the bots of one match.
 type host struct {
 	board *Board
-	// All seats get the same frame, so it is written once a turn.
-	frame     []byte
-	frameTurn int
-	answers   []Commands
-	warnings  []game.Notice
+	// What all seats get alike is written once: most of the greeting, and each frame.
+	constants, layout []byte
+	frame             []byte
+	frameTurn         int
+	answers           []Commands
+	warnings          []game.Notice
 }
 
 func newHost(state *State) game.Host[Commands] {
@@ -24,17 +26,22 @@ func newHost(state *State) game.Host[Commands] {
 
 func (h *host) Greeting(seat int) []byte {
 	b := h.board
-	text := b.rules.AppendJSON(make([]byte, 0, 1024+4*b.Cells()))
-	text = emit.Int(text[:len(text)-1], `,"game_seed":`, int(b.rules.seed))
-	text = emit.Int(text, `,"map_height":`, b.Height)
-	text = emit.Int(text, `,"map_width":`, b.Width)
-	text = emit.Line(append(text, "}\n"...), len(b.players), seat)
+	if h.constants == nil {
+		text := b.rules.AppendJSON(nil)
+		text = emit.Int(text[:len(text)-1], `,"game_seed":`, int(b.rules.seed))
+		text = emit.Int(emit.Int(text, `,"map_height":`, b.Height), `,"map_width":`, b.Width)
+		h.constants, h.layout = append(text, "}\n"...), appendLayout(make([]byte, 0, 4*b.Cells()), b)
+	}
+	return slices.Concat(h.constants, emit.Line(nil, len(b.players), seat), h.layout)
+}
+
+func appendLayout(text []byte, b *Board) []byte {
 	for _, p := range b.players {
 		text = emit.Line(text, p.Seat, p.Shipyard.X, p.Shipyard.Y)
 	}
 	text = emit.Line(text, b.Width, b.Height)
-	for y := range b.Height {
-		for _, amount := range b.halite[y*b.Width:][:b.Width] {
+	for row := range slices.Chunk(b.halite, b.Width) {
+		for _, amount := range row {
 			text = append(emit.Int(text, "", int(amount)), ' ')
 		}
 		text = append(text, '\n')

@@ -106,6 +106,9 @@ func (s *State) reserve() {
 	s.slots = make([]int32, 0, 2*ships)
 	s.changed = make([]Position, 0, ships)
 	s.events = make([]Event, 0, ships/4)
+	s.stayed, s.homecoming = make([]berth, 0, ships), make([]berth, 0, usualDropoffs*len(s.players))
+	s.arrived.reset(s.Cells())
+	s.contested.reset(s.Cells())
 }
 
 // install replaces what every player owns.
@@ -135,6 +138,7 @@ func (s *State) install(all []Holdings) error {
 			return err
 		}
 	}
+	s.radar.fillMargins()
 	return nil
 }
 

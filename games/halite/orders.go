@@ -14,8 +14,8 @@ const (
 	commanded order = 8
 	// gone ships leave their owner's list at the end of the step.
 	gone order = 16
-	// busy ships have moved or were just spawned, and do not mine.
-	busy order = 32
+	// docked ships are on an own base, and do not mine.
+	docked order = 32
 )
 
 // plan is what a player's commands ask for apart from moves.

@@ -8,6 +8,9 @@ import (
 // maxRadius keeps one row of a scan, at any bit offset, within one 64-bit load.
 const maxRadius = 28
 
+// loadOverhang is the room for such a load at the very end.
+const loadOverhang = 8
+
 // radar is a bitmap of each player's ships, and one of all ships. Each has a
 // margin that repeats the far side of the torus, so that the neighbourhood of
 // a cell is a few population counts with no wrapping.
@@ -21,7 +24,6 @@ type radar struct {
 }
 
 func newRadar(grid Grid, players, radius int) radar {
-	const loadOverhang = 8
 	stride := (grid.Width + 2*radius + 7) / 8
 	plane := stride * (grid.Height + 2*radius)
 	// On a small map the square of a scan wraps onto itself, and the rules count a ship once for each time it is met.
@@ -38,25 +40,33 @@ func newRadar(grid Grid, players, radius int) radar {
 
 func (r *radar) clear() { clear(r.bits) }
 
+// mark adds ships, with their images to the left and right. [radar.fillMargins] must follow.
 func (r *radar) mark(seat int, ships []Ship) {
 	all, own := r.bits, r.bits[(seat+1)*r.plane:]
-	radius, stride := r.radius, r.stride
-	width, height := r.grid.Width, r.grid.Height
+	radius, stride, width := r.radius, r.stride, r.grid.Width
 	for i := range ships {
-		// Start from the image nearest the origin; a small map has several.
-		left, top := ships[i].X+radius, ships[i].Y+radius
-		for left >= width {
-			left -= width
+		row, x := (ships[i].Y+radius)*stride, ships[i].X+radius
+		for x >= width {
+			x -= width
 		}
-		for top >= height {
-			top -= height
+		for ; x < width+2*radius; x += width {
+			at, bit := row+x>>3, byte(1)<<(x&7)
+			all[at] |= bit
+			own[at] |= bit
 		}
-		for y := top; y < height+2*radius; y += height {
-			for x := left; x < width+2*radius; x += width {
-				at, bit := y*stride+x>>3, byte(1)<<(x&7)
-				all[at] |= bit
-				own[at] |= bit
-			}
+	}
+}
+
+// fillMargins repeats the rows above and below the map. On a small map, a row is repeated several times.
+func (r *radar) fillMargins() {
+	margin, period := r.radius*r.stride, r.grid.Height*r.stride
+	for plane := r.bits[:len(r.bits)-loadOverhang]; len(plane) > 0; plane = plane[r.plane:] {
+		for end := margin; end > 0; end -= period {
+			start := max(0, end-period)
+			copy(plane[start:end], plane[start+period:])
+		}
+		for start := margin + period; start < r.plane; start += period {
+			copy(plane[start:r.plane], plane[start-period:start])
 		}
 	}
 }

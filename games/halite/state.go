@@ -10,9 +10,14 @@ import (
 type State struct {
 	Board
 	idOrder []int
-	// arrived and contested mark, by cell, where ships end their moves; they are scratch for a step.
+
+	// The rest is what a step's moves leave for its later stages.
 	arrived, contested cellSet
+	stayed, homecoming []berth
 }
+
+// berth is a ship's place in its owner's list.
+type berth struct{ seat, index int32 }
 
 // Clone returns an independent state to step, for looking ahead.
 func (b *Board) Clone() *State {

@@ -66,34 +66,44 @@ func (s *State) construct(p *Player, commands Commands) {
 }
 
 // move moves every ship that can pay, and reports whether any two now share a cell.
+// Whether a ship moves cannot be predicted, so that is arithmetic and not a branch.
 func (s *State) move() (collided bool) {
 	s.arrived.reset(s.Cells())
+	s.contested.reset(s.Cells())
+	s.stayed, s.homecoming = s.stayed[:0], s.homecoming[:0]
+	grid, arrived := s.Grid, s.arrived
 	for seat := range s.players {
 		p := &s.players[seat]
+		stayed, count := slices.Grow(s.stayed, len(p.Ships)), len(s.stayed)
+		stayed = stayed[:cap(stayed)]
 		for i := range p.Ships {
 			ship := &p.Ships[i]
-			if heading := Direction(ship.order & headingMask); heading != Still {
-				if fuel := s.Fuel(ship); ship.Cargo >= fuel {
-					ship.Cargo -= fuel
-					p.Fuel += fuel
-					ship.Position = s.Neighbour(ship.Position, heading)
-					ship.order = busy
-				} else {
-					s.record(Stalled, *ship)
-				}
-			} else if ship.order == gone {
+			if ship.order == gone {
 				continue
 			}
-			cell := s.Index(ship.Position)
-			if s.arrived.has(cell) {
-				if !collided {
-					s.contested.reset(s.Cells())
-				}
+			heading := Direction(ship.order & headingMask)
+			fuel := s.Fuel(ship) * flag(heading != Still)
+			if fuel > ship.Cargo {
+				s.record(Stalled, *ship)
+				heading, fuel = Still, 0
+			}
+			ship.Cargo -= fuel
+			p.Fuel += fuel
+			ship.Position = grid.Neighbour(ship.Position, heading)
+			stayed[count] = berth{seat: int32(seat), index: int32(i)}
+			count += flag(heading == Still)
+
+			cell := grid.Index(ship.Position)
+			if arrived.has(cell) {
 				s.contested.add(cell)
 				collided = true
 			}
-			s.arrived.add(cell)
+			arrived.add(cell)
+			if s.bases[cell] == baseOf(seat) {
+				s.homecoming = append(s.homecoming, berth{seat: int32(seat), index: int32(i)})
+			}
 		}
+		s.stayed = stayed[:count]
 	}
 	return collided
 }
@@ -146,14 +156,11 @@ func (s *State) unload(amount int, at Position) {
 }
 
 func (s *State) deliver() {
-	for seat := range s.players {
-		ships, home := s.players[seat].Ships, baseOf(seat)
-		for i := range ships {
-			if ship := &ships[i]; s.bases[s.Index(ship.Position)] == home && ship.order != gone {
-				s.unload(ship.Cargo, ship.Position)
-				ship.Cargo, ship.order = 0, busy
-				s.changed = append(s.changed, ship.Position)
-			}
+	for _, at := range s.homecoming {
+		if ship := &s.players[at.seat].Ships[at.index]; ship.order != gone {
+			s.unload(ship.Cargo, ship.Position)
+			ship.Cargo, ship.order = 0, docked
+			s.changed = append(s.changed, ship.Position)
 		}
 	}
 }
@@ -181,7 +188,7 @@ func (s *State) launch(p *Player) {
 		return
 	}
 	p.Spawned++
-	ship := Ship{Position: p.Shipyard, ID: len(s.slots), Owner: p.Seat, order: busy}
+	ship := Ship{Position: p.Shipyard, ID: len(s.slots), Owner: p.Seat}
 	s.slots = append(s.slots, 0)
 	s.record(Spawned, ship)
 	if blocker != nil {
@@ -211,29 +218,26 @@ func (s *State) survivorAt(at Position) *Ship {
 // mine relies on the radar, which still shows the start of the turn.
 func (s *State) mine() {
 	c := &s.rules.Constants
-	for seat := range s.players {
-		p := &s.players[seat]
-		for i := range p.Ships {
-			ship := &p.Ships[i]
-			room := c.MaxCargo - ship.Cargo
-			if ship.order&(busy|gone) != 0 || room <= 0 {
-				continue
-			}
-			ratio, bonus := c.ExtractRatio, 0.0
-			if s.Inspired(seat, ship.Position) {
-				ratio, bonus = c.InspiredExtractRatio, float64(c.InspiredBonus)
-			}
-			cell := s.Index(ship.Position)
-			amount := int(s.halite[cell])
-			extracted := int(uint32(amount+ratio-1) / uint32(ratio))
-			taken := min(extracted, room)
-			gained := min(extracted+int(bonus*float64(extracted)), room)
-			s.setHalite(cell, amount-taken)
-			ship.Cargo += gained
-			p.Mined += taken
-			p.Bonus += gained - taken
-			s.changed = append(s.changed, ship.Position)
+	ratios := [2]uint32{uint32(c.ExtractRatio), uint32(c.InspiredExtractRatio)}
+	bonuses := [2]float64{0, float64(c.InspiredBonus)}
+	for _, at := range s.stayed {
+		p := &s.players[at.seat]
+		ship := &p.Ships[at.index]
+		room := c.MaxCargo - ship.Cargo
+		if ship.order&(docked|gone) != 0 || room <= 0 {
+			continue
 		}
+		inspired := flag(s.Inspired(p.Seat, ship.Position)) & 1
+		cell := s.Index(ship.Position)
+		amount := int(s.halite[cell])
+		extracted := int((uint32(amount) + ratios[inspired] - 1) / ratios[inspired])
+		taken := min(extracted, room)
+		gained := min(extracted+int(bonuses[inspired]*float64(extracted)), room)
+		s.setHalite(cell, amount-taken)
+		ship.Cargo += gained
+		p.Mined += taken
+		p.Bonus += gained - taken
+		s.changed = append(s.changed, ship.Position)
 	}
 }
 
@@ -269,4 +273,5 @@ func (s *State) settleShips() {
 		p.Ships = ships[:kept]
 		s.radar.mark(seat, p.Ships)
 	}
+	s.radar.fillMargins()
 }
