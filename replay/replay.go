@@ -13,12 +13,14 @@ import (
 	"github.com/scrim/scrim/game"
 )
 
+// The file format, as every header names it.
 const (
-	// Format and Version name the file format in every header.
 	Format  = "scrim-replay"
 	Version = 1
+)
 
-	// MaxLineBytes and MaxBytes limit what a reader unpacks: in one line, and in all.
+// Limits on what a reader unpacks: in one line, and in all.
+const (
 	MaxLineBytes = 32 << 20
 	MaxBytes     = 4 << 30
 )

@@ -2,8 +2,10 @@
 package botfile
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"regexp"
 	"slices"
@@ -19,7 +21,10 @@ import (
 // Name is the file that makes a folder a bot.
 const Name = "bot.yaml"
 
-const maxBytes = 1 << 20
+const (
+	maxBytes       = 1 << 20
+	maxCollections = 5000
+)
 
 // Bot is the content of a bot.yaml.
 type Bot struct {
@@ -95,10 +100,21 @@ func parseParams(text []byte, info game.Info, declared []game.Param) (Tuning, er
 }
 
 func decode(text []byte, into any) error {
-	if err := yaml.UnmarshalWithOptions(text, into, yaml.Strict()); err != nil {
-		return errors.New(strings.TrimSpace(yaml.FormatError(err, false, true)))
+	// The parser's memory grows with the square of the nesting, and no depth exceeds the count of what can open a level.
+	if openings := bytes.Count(text, []byte("[")) + bytes.Count(text, []byte("{")) + bytes.Count(text, []byte("- ")); openings > maxCollections {
+		return fmt.Errorf("it has more than %d lists and maps, nested or not", maxCollections)
 	}
-	return nil
+	decoder := yaml.NewDecoder(bytes.NewReader(text), yaml.Strict())
+	err := decoder.Decode(into)
+	if err == nil {
+		if err = decoder.Decode(new(any)); err == nil {
+			return errors.New("it holds more than one YAML document")
+		}
+	}
+	if errors.Is(err, io.EOF) {
+		return nil
+	}
+	return errors.New(strings.TrimSpace(yaml.FormatError(err, false, true)))
 }
 
 // placeholders also matches ${name}, so that a shell variable can be told from a parameter.

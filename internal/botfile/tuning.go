@@ -61,7 +61,8 @@ type paramEntry struct {
 
 func (p *paramEntry) UnmarshalYAML(unmarshal func(any) error) error {
 	if unmarshal(new(map[string]any)) != nil {
-		return unmarshal(&p.Value)
+		p.Value = new(float64)
+		return unmarshal(p.Value)
 	}
 	type plain paramEntry
 	return unmarshal((*plain)(p))

@@ -20,12 +20,22 @@ const maxWindow = 128 << 20
 
 // ReadText reads a small file that a person wrote, as UTF-8 without a byte order mark.
 func ReadText(path string, limit int64) ([]byte, error) {
+	return read(path, limit, func(r io.Reader) (io.Reader, error) { return decodeText(r), nil })
+}
+
+// ReadPacked is [ReadText] for a file that may be compressed. The limit is on its unpacked size.
+func ReadPacked(path string, limit int64) ([]byte, error) { return read(path, limit, Unpack) }
+
+func read(path string, limit int64, decode func(io.Reader) (io.Reader, error)) (text []byte, err error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	text, err := io.ReadAll(Limit(decodeText(file), limit))
+	decoded, err := decode(file)
+	if err == nil {
+		text, err = io.ReadAll(Limit(decoded, limit))
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}

@@ -7,7 +7,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"math"
 	"os"
 	"slices"
 	"strconv"
@@ -37,9 +36,8 @@ func (t *tally) add(bot, opponent game.PlayerResult) {
 
 func (t *tally) String() string {
 	n := float64(t.games)
-	score := t.points / n
-	return fmt.Sprintf("%3d games, score %.0f%% ± %.0f, %d with a fault; CPU a game %.3f s against %.3f s, 1/%.0f",
-		t.games, 100*score, 196*math.Sqrt(score*(1-score)/n), t.faults, t.cpu[0].Seconds()/n, t.cpu[1].Seconds()/n, t.cpu[1].Seconds()/t.cpu[0].Seconds())
+	return fmt.Sprintf("%3d games, score %.0f%%, %d with a fault; CPU a game %.3f s against %.3f s, 1/%.0f",
+		t.games, 100*t.points/n, t.faults, t.cpu[0].Seconds()/n, t.cpu[1].Seconds()/n, t.cpu[1].Seconds()/t.cpu[0].Seconds())
 }
 
 // duel counts CPU only for bots that are programs, such as "scrim bot halite @potential".

@@ -6,7 +6,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"math"
 	"os"
@@ -17,6 +16,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/scrim/scrim/games"
 	"github.com/scrim/scrim/games/halite"
 	"github.com/scrim/scrim/games/halite/dropin"
 	"github.com/scrim/scrim/games/halite/hlt"
@@ -41,15 +41,7 @@ func timeHalite(arguments []string) error {
 }
 
 func readScript(path string) (hlt.Script, error) {
-	packed, err := os.ReadFile(path)
-	if err != nil {
-		return hlt.Script{}, err
-	}
-	unpacked, err := files.Unpack(bytes.NewReader(packed))
-	if err != nil {
-		return hlt.Script{}, err
-	}
-	text, err := io.ReadAll(unpacked)
+	text, err := files.ReadPacked(path, games.MaxOfficialBytes)
 	if err != nil {
 		return hlt.Script{}, err
 	}

@@ -5,7 +5,8 @@ import "github.com/scrim/scrim/games/halite"
 // directTraffic turns wishes into moves, such that no two own ships meet except
 // on a base at the very end. First choices get their chance before any second.
 func (b *bot) directTraffic() {
-	for choices := 1; choices <= len(halite.Cardinals()); choices++ {
+	const mostWishes = 4
+	for choices := 1; choices <= mostWishes; choices++ {
 		for moved := true; moved; {
 			moved = false
 			for i := range b.pilots {

@@ -1,0 +1,94 @@
+package botfile
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/scrim/scrim/game"
+)
+
+var info = game.Info{Name: "test", Options: []game.Option{{Name: "size", Min: 8, Max: 64}, {Name: "players", Choices: []string{"2", "4"}}}}
+
+const sample = `build: go build -o bot .  # optional
+run: ./bot --greed {greed} --at={return_at} ${HOME}
+params:
+  greed: {value: 1.4, min: 1, max: 2}
+  return_at: {value: 900, min: 500, max: 1000, int: true}
+overrides:
+  - when: {size: 32, players: 4}
+    set: {return_at: 800}
+  - when: {size: [32, 40]}
+    set: {greed: 2}
+`
+
+func TestOverridesFollowTheOptions(t *testing.T) {
+	for _, text := range []string{sample, "\n---\r\n" + strings.ReplaceAll(sample, "\n", "\r\n\r\n")} {
+		bot, err := parseBot([]byte(text), info)
+		if err != nil || bot.Build != "go build -o bot ." {
+			t.Fatal(bot, err)
+		}
+		for _, match := range [][3]string{{"32", "4", "2 --at=800"}, {"40", "4", "2 --at=900"}, {"64", "2", "1.4 --at=900"}} {
+			got := bot.Command(bot.For(game.Options{"size": match[0], "players": match[1]}))
+			if want := "./bot --greed " + match[2] + " ${HOME}"; got != want {
+				t.Errorf("got %q, want %q", got, want)
+			}
+		}
+	}
+}
+
+func TestMistakesAreNamed(t *testing.T) {
+	for _, change := range []struct{ from, to, want string }{
+		{"run:", "rum:", `unknown field "rum"`},
+		{"run:", "#", "needs a line such as"},
+		{"{greed}", "{gread}", "{gread}, which is not under params (greed, return_at)"},
+		{"value: 1.4", "value: 2.5", "greed must be from 1 to 2, not 2.5"},
+		{"value: 1.4", "value: .nan", "not NaN"},
+		{"value: 1.4", "value: high", "[4:"},
+		{"value: 1.4", "vaule: 1.4", `unknown field "vaule"`},
+		{"value: 1.4,", "", "greed has no value"},
+		{"min: 1,", "min: 3,", "min 3 above max 2"},
+		{"800", "800.5", "override 1: parameter return_at must be a whole number"},
+		{"{greed: 2}", "{fear: 2}", `override 2: there is no parameter "fear"`},
+		{"size: 32", "side: 32", `no option "side"`},
+		{"players: 4", "players: 3", "must be 2 or 4"},
+		{"params:", "run: x\nparams:", "already defined"},
+	} {
+		if _, err := parseBot([]byte(strings.Replace(sample, change.from, change.to, 1)), info); err == nil || !strings.Contains(err.Error(), change.want) {
+			t.Errorf("%q gave %v, want %q", change.to, err, change.want)
+		}
+	}
+}
+
+func TestParameterFiles(t *testing.T) {
+	for text, want := range map[string]string{
+		"":                           "map[] <nil>",
+		"# nothing yet\n":            "map[] <nil>",
+		"greed: 2":                   "map[greed:2] <nil>",
+		"params: {greed: 1e0}":       "map[greed:1] <nil>",
+		`{"params": {"greed": 1.5}}`: "map[greed:1.5] <nil>",
+		"params:\n  greed: {value: 2, min: 1, max: 2}":      "map[greed:2] <nil>",
+		"overrides: [{when: {size: 8}, set: {greed: 1.5}}]": "map[greed:1.5] <nil>",
+		"greed: 3":                   "must be from 1 to 2",
+		"greed:":                     "has no value",
+		"greed: 1,5":                 "[1:8]",
+		"gread: 1":                   `no parameter "gread"; the bot has greed`,
+		"- greed":                    "[1:1]",
+		"greed: 1\n---\ngreed: 2":    "more than one",
+		strings.Repeat("[", 100_000): "nested",
+	} {
+		tuning, err := parseParams([]byte(text), info, []game.Param{{Name: "greed", Min: 1, Max: 2}})
+		if got := fmt.Sprint(tuning.For(game.Options{"size": "8"}), err); !strings.Contains(got, want) {
+			t.Errorf("%.40q gave %.200s, want %q", text, got, want)
+		}
+	}
+}
+
+func FuzzParseBot(f *testing.F) {
+	f.Add(sample)
+	f.Fuzz(func(t *testing.T, text string) {
+		if bot, err := parseBot([]byte(text), info); err == nil && len(bot.For(game.Options{"size": "32", "players": "4"})) != len(bot.Values) {
+			t.Error("an override adds a parameter")
+		}
+	})
+}
