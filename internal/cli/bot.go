@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"runtime"
+
 	"github.com/spf13/cobra"
 
 	"github.com/scrim/scrim/client"
@@ -29,6 +31,8 @@ func newBot() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			// Built-in bots use one thread, and waking a spare one for every frame adds half to their CPU time.
+			runtime.GOMAXPROCS(1)
 			config.Defaults = bot.Tuning.For
 			return g.Serve(bot.Builtin, config)
 		},
