@@ -17,6 +17,11 @@ type Artist interface {
 	SetCanvas(*Canvas)
 }
 
+// Annotated is an action that carries drawings, in a game whose protocol has its own.
+type Annotated interface {
+	Annotate(*Canvas)
+}
+
 // Canvas collects one bot's shapes. A nil *Canvas ignores them, so a bot need
 // test for nil only to skip work that is done just for a drawing.
 type Canvas struct {

@@ -14,7 +14,7 @@ const (
 // Clock holds the time limits of a bot that runs as a program. The zero value
 // sets no limits.
 type Clock struct {
-	// Start is the time allowed for starting up and answering the greeting.
+	// Start is the time allowed for starting up and answering the greeting, in a protocol that has one.
 	Start time.Duration
 	// Turn is the time allowed for each answer.
 	Turn time.Duration
@@ -28,11 +28,14 @@ func (c Clock) Options() []Option {
 	limit := func(name, doc string, least int, value time.Duration) Option {
 		return Option{Name: name, Doc: doc, Default: strconv.FormatInt(value.Milliseconds(), 10), Min: least, Max: dayInMilliseconds}
 	}
-	return []Option{
-		limit(startOption, "milliseconds for a program to start", 1, c.Start),
+	options := []Option{
 		limit(turnOption, "milliseconds for each answer", 1, c.Turn),
 		limit(reserveOption, "milliseconds of overrun allowed in a match", 0, c.Reserve),
 	}
+	if c.Start > 0 {
+		options = append(options, limit(startOption, "milliseconds for a program to start", 1, c.Start))
+	}
+	return options
 }
 
 // Clock returns the time limits that resolved options hold.

@@ -47,7 +47,9 @@ type Game[S State[S, O, A], O, A any] struct {
 // A turn is one round of decisions: all seats at once, one seat in a game of
 // alternating moves, or several ticks of a physics game.
 type State[S, O, A any] interface {
-	// Acting returns the seats that decide in the next turn: none once the match is over.
+	// Over reports whether the match has ended.
+	Over() bool
+	// Acting returns the seats that decide in the next turn. A match may go on with none.
 	Acting() Seats
 	// Observe returns what seat may know. It is valid until the state changes.
 	Observe(seat int) O
@@ -55,7 +57,7 @@ type State[S, O, A any] interface {
 	// decide what that costs. A turn that had begun is still stepped.
 	Withdraw(seat int)
 	// Step plays one turn. There is an action for every seat, the zero value for
-	// those not acting. It returns the seats expelled for breaking a rule, and
+	// those that gave none. It returns the seats expelled for breaking a rule, and
 	// allocates only for those.
 	Step(actions []A) (expelled []Notice)
 	// Standings ranks the seats as if the match ended now.

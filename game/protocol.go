@@ -29,6 +29,11 @@ type Greeter interface {
 	Name(line []byte) string
 }
 
+// Salvager is a [Host] whose rules play what a bot had sent of its answer when it crashed or ran out of time.
+type Salvager[A any] interface {
+	Unfinished(seat int) A
+}
+
 // Client is a bot's side of a game's protocol.
 type Client[O, A any] interface {
 	// Join reads the opening of the match and returns the bot's seat and those

@@ -12,6 +12,9 @@ import (
 	"github.com/scrim/scrim/games/halite"
 	halitebots "github.com/scrim/scrim/games/halite/bots"
 	"github.com/scrim/scrim/games/halite/hlt"
+	"github.com/scrim/scrim/games/lux"
+	luxbots "github.com/scrim/scrim/games/lux/bots"
+	"github.com/scrim/scrim/games/lux/official"
 	"github.com/scrim/scrim/match"
 	"github.com/scrim/scrim/replay"
 )
@@ -20,6 +23,7 @@ import (
 func All() []Game {
 	return []Game{
 		bind(halite.Game(), halitebots.All(), officialFormat{recognise: hlt.Recognise, verify: hlt.Verify}),
+		bind(lux.Game(), luxbots.All(), officialFormat{recognise: official.Recognise, verify: official.Verify}),
 	}
 }
 

@@ -28,6 +28,7 @@ func (n *nim) Acting() game.Seats {
 	return game.Seat(n.mover)
 }
 
+func (n *nim) Over() bool        { return n.winner >= 0 }
 func (n *nim) Observe(int) int   { return n.last }
 func (n *nim) Withdraw(seat int) { n.winner = 1 - seat }
 func (n *nim) Clone() *nim       { return new(*n) }

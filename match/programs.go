@@ -29,6 +29,9 @@ type programs[A any] struct {
 	fail        func(seat int, status game.Status, reason string)
 	unstartable func(seat int, cause error) error
 
+	maxMemory int
+	weighedAt time.Time
+
 	links     []*link
 	interests []proc.Interest // one for each link
 	poller    proc.Poller
@@ -97,6 +100,7 @@ func (p *programs[A]) collect(ctx context.Context) error {
 	// Time is up only if a look at the pipes that began after the deadline found no answer.
 	for lookedAt := now; ; {
 		patience, anyWaiting := cancelCheck, false
+		p.weigh(now)
 		for i, l := range p.links {
 			p.serve(l, p.interests[i].Ready, now)
 			if left, limited := p.timeLeft(l, lookedAt); l.waiting && limited {
@@ -168,6 +172,20 @@ func (p *programs[A]) hear(l *link) {
 	}
 }
 
+// weigh ends the programs that are thinking with more memory than they may have.
+func (p *programs[A]) weigh(now time.Time) {
+	const interval = 100 * time.Millisecond
+	if p.maxMemory == 0 || now.Sub(p.weighedAt) < interval {
+		return
+	}
+	p.weighedAt = now
+	for _, l := range p.links {
+		if l.waiting && l.process.Resident() > p.maxMemory {
+			p.condemn(l, game.Illegal, fmt.Sprintf("used more than %d MB of memory", p.maxMemory/1e6))
+		}
+	}
+}
+
 func (p *programs[A]) limit(l *link) time.Duration {
 	if p.greeter != nil {
 		return p.clock.Start
@@ -224,7 +242,12 @@ func (p *programs[A]) dismissFailed() error {
 			}
 			continue
 		}
-		p.fail(f.link.journal.seat, f.status, f.reason)
+		seat := f.link.journal.seat
+		if salvager, salvages := p.host.(game.Salvager[A]); salvages && f.status != game.Illegal {
+			p.turn.Actions[seat] = salvager.Unfinished(seat)
+			p.turn.Answered |= game.Seat(seat)
+		}
+		p.fail(seat, f.status, f.reason)
 	}
 	p.failures = p.failures[:0]
 	return nil

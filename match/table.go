@@ -21,6 +21,8 @@ type Table[S game.State[S, O, A], O, A any] struct {
 	Options game.Options
 	Players []Player[O, A]
 	Clock   game.Clock
+	// MaxMemory, if set, limits the resident bytes of each program, on Linux.
+	MaxMemory int
 	// Watch, if set, is called after start-up and after every turn. An error ends the match.
 	Watch func(*Turn[A]) error
 	// Logs, Drawings and Warnings ask for those parts of a [Turn].
@@ -68,8 +70,8 @@ func (t *Table[S, O, A]) Run(ctx context.Context) (game.Result, error) {
 		return game.Result{}, err
 	}
 	for {
-		acting := m.State.Acting()
-		if acting == 0 {
+		over := m.State.Over()
+		if over {
 			// Stopping first puts the bots' last words into the last turn.
 			m.programs.stop()
 		}
@@ -78,10 +80,10 @@ func (t *Table[S, O, A]) Run(ctx context.Context) (game.Result, error) {
 				return game.Result{}, err
 			}
 		}
-		if acting == 0 {
+		if over {
 			return m.result(), nil
 		}
-		if err := m.playTurn(ctx, acting); err != nil {
+		if err := m.playTurn(ctx, m.State.Acting()); err != nil {
 			return game.Result{}, err
 		}
 	}
@@ -139,7 +141,7 @@ func (m *running[S, O, A]) seatBot(i int) error {
 
 func (m *running[S, O, A]) seatProgram(i int) error {
 	if m.programs == nil {
-		m.programs = &programs[A]{host: m.Game.NewHost(m.State), clock: m.Clock, turn: &m.turn, fail: m.fail, unstartable: m.unstartable}
+		m.programs = &programs[A]{host: m.Game.NewHost(m.State), clock: m.Clock, maxMemory: m.MaxMemory, turn: &m.turn, fail: m.fail, unstartable: m.unstartable}
 	}
 	if err := m.programs.start(*m.Players[i].Program, m.Players[i].Params, game.BotSeed(m.Seed, i), &m.seats[i].journal); err != nil {
 		return m.unstartable(i, err)
@@ -226,6 +228,11 @@ func (m *running[S, O, A]) report() error {
 		turn.Warnings = appendWarnings(turn.Warnings, m.State)
 	}
 	for i := range m.seats {
+		if m.Drawings && turn.Answered.Has(i) {
+			if action, annotated := any(turn.Actions[i]).(draw.Annotated); annotated {
+				action.Annotate(m.seats[i].journal.canvas)
+			}
+		}
 		if output := m.seats[i].journal.take(turn.Number); output.Log != "" || len(output.Shapes) > 0 {
 			turn.Output = append(turn.Output, output)
 		}

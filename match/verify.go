@@ -72,24 +72,26 @@ type verifier[S game.State[S, O, A], O, A any] struct {
 }
 
 func (v *verifier[S, O, A]) replayTurn(turn *replay.Turn) error {
-	acting := v.state.Acting()
-	// A seat with both a fault and an action was expelled by the rules, which must do so again.
-	var withdrawn game.Seats
+	acting, over := v.state.Acting(), v.state.Over()
 	var expelled []int
 	for _, fault := range turn.Faults {
-		if turn.Number > 0 && turn.Actions[fault.Seat] != nil {
+		acted := turn.Number > 0 && turn.Actions[fault.Seat] != nil
+		if acted && fault.Status == game.Illegal {
+			// The rules expelled it, and must do so again.
 			expelled = append(expelled, fault.Seat)
 			continue
 		}
-		withdrawn |= game.Seat(fault.Seat)
+		if !acted {
+			acting &^= game.Seat(fault.Seat)
+		}
 		v.state.Withdraw(fault.Seat)
 	}
 	v.faults = append(v.faults, turn.Faults...)
 	if turn.Number > 0 {
-		if acting == 0 {
-			return &replay.Difference{Turn: turn.Number, Field: "turns", Recorded: "another turn", Simulated: "the end of the match"}
+		if over {
+			return replay.WrongLength(turn.Number, "turns", true)
 		}
-		if err := v.step(turn, acting&^withdrawn, expelled); err != nil {
+		if err := v.step(turn, acting, expelled); err != nil {
 			return err
 		}
 	}
@@ -125,8 +127,8 @@ func (v *verifier[S, O, A]) step(turn *replay.Turn, acting game.Seats, expelled 
 }
 
 func (v *verifier[S, O, A]) compareResult(turns int, recorded game.Result) error {
-	if v.state.Acting() != 0 {
-		return &replay.Difference{Turn: turns, Field: "turns", Recorded: "the end of the match", Simulated: "another turn"}
+	if !v.state.Over() {
+		return replay.WrongLength(turns, "turns", false)
 	}
 	simulated := recorded
 	simulated.Turns, simulated.Players = turns, make([]game.PlayerResult, v.seats)

@@ -30,6 +30,15 @@ func (d *Difference) Error() string {
 	return fmt.Sprintf("turn %d, %s: the replay has %s, the engine gives %s", d.Turn, d.Field, d.Recorded, d.Simulated)
 }
 
+// WrongLength is the difference between a replay and an engine of which only one goes on after a turn.
+func WrongLength(turn int, field string, replayGoesOn bool) *Difference {
+	d := &Difference{Turn: turn, Field: field, Recorded: "another turn", Simulated: "the end of the match"}
+	if !replayGoesOn {
+		d.Recorded, d.Simulated = d.Simulated, d.Recorded
+	}
+	return d
+}
+
 // Compare returns a *[Difference] for the first field, if any, in which two
 // values differ as JSON. The field's name starts with within.
 func Compare(turn int, within string, recorded, simulated any) error {

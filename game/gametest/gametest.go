@@ -103,7 +103,7 @@ func (s subject[S, O, A]) play(t *testing.T, meddle func(state S, actions []A)) 
 		bots[seat] = s.bot(game.Setup{Seat: seat, Seed: game.BotSeed(s.seed, seat), Log: io.Discard})
 	}
 	var played course[A]
-	for state.Acting() != 0 {
+	for !state.Over() {
 		actions, before := make([]A, seats), state.Checksum()
 		for seat := range state.Acting().All() {
 			var err error

@@ -49,10 +49,7 @@ func (b *Board) appendPlayerScene(text []byte, p *Player) []byte {
 	return append(text, "]}"...)
 }
 
-// openAt starts an object, as the next element of an array, and leaves it open for more fields.
-func openAt(text []byte, p Position) []byte {
-	return emit.Int(emit.Int(emit.Comma(text), `{"x":`, p.X), `,"y":`, p.Y)
-}
+func openAt(text []byte, p Position) []byte { return emit.OpenAt(text, p.X, p.Y) }
 
 func openShip(text []byte, ship Ship) []byte {
 	return emit.Int(emit.Int(openAt(text, ship.Position), `,"id":`, ship.ID), `,"cargo":`, ship.Cargo)

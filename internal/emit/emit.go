@@ -50,3 +50,6 @@ func Comma(text []byte) []byte {
 	}
 	return append(text, ',')
 }
+
+// OpenAt starts an object with x and y, as the next element of an array, and leaves it open for more fields.
+func OpenAt(text []byte, x, y int) []byte { return Int(Int(Comma(text), `{"x":`, x), `,"y":`, y) }

@@ -106,6 +106,14 @@ func closeOne(descriptor *int) {
 // Pid returns the process id.
 func (p *Process) Pid() int { return p.pid }
 
+// Resident returns the bytes of memory that the process holds, or 0 on a system without /proc.
+func (p *Process) Resident() int {
+	var size, resident int
+	text, _ := os.ReadFile(fmt.Sprintf("/proc/%d/statm", p.pid))
+	_, _ = fmt.Sscan(string(text), &size, &resident)
+	return resident * os.Getpagesize()
+}
+
 // Write sends as much as the pipe takes, and returns the rest. Once the process
 // has closed its stdin everything is taken, and lost.
 func (p *Process) Write(text []byte) (rest []byte) {

@@ -21,6 +21,7 @@ func OwnCPU() time.Duration                          { return 0 }
 func AdoptOrphans()                                  {}
 func Start(Command) (*Process, error)                { return nil, errUnsupported }
 func Lock(context.Context, string) (func(), error)   { return nil, errUnsupported }
+func (*Process) Resident() int                       { return 0 }
 func (*Process) Pid() int                            { return 0 }
 func (*Process) Write([]byte) []byte                 { return nil }
 func (*Process) Read(Streams, []byte) (int, error)   { return 0, io.EOF }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/scrim/scrim/games/halite"
 	"github.com/scrim/scrim/internal/files"
+	"github.com/scrim/scrim/internal/jsonx"
 )
 
 const maxConstantsBytes = 1 << 20
@@ -29,14 +30,19 @@ func ReadConstants(path string) (halite.Constants, error) {
 
 func parseConstants(text []byte) (halite.Constants, error) {
 	var members map[string]any
-	if err := json.Unmarshal(text, &members); err != nil {
+	if err := jsonx.Parse(text, &members); err != nil {
 		return halite.Constants{}, err
+	}
+	for _, name := range slices.Sorted(maps.Keys(members)) {
+		if members[name] == nil {
+			return halite.Constants{}, fmt.Errorf("%q is null", name)
+		}
 	}
 	file := struct {
 		halite.Constants
 		Unknown map[string]any `json:",embed"`
 	}{Constants: halite.DefaultConstants()}
-	if err := json.Unmarshal(text, &file, json.MatchCaseInsensitiveNames(true)); err != nil {
+	if err := jsonx.Parse(text, &file, json.MatchCaseInsensitiveNames(true)); err != nil {
 		return halite.Constants{}, err
 	}
 	// The official engine ignores extra keys in a complete file. In any other, one may be a misspelling.

@@ -62,6 +62,8 @@ func TestConstantsFiles(t *testing.T) {
 	for text, want := range map[string]string{
 		complete: complete,
 		strings.Replace(complete, "{", `{"game_seed":1,`, 1): complete,
+		`{"PERSISTENCE": null}`:                              `"PERSISTENCE" is null`,
+		"{\n\"MAX_TURNS\": 5,}":                              "line 2 is not valid JSON",
 		`{"max_energy": 500}`:                                `"MAX_ENERGY":500`,
 		`{"MAX_TURNS": 50}`:                                  `"MIN_TURNS":50`,
 		`{"MAX_ENERGI": 500}`:                                `"MAX_ENERGI" is not a constant`,

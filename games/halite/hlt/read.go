@@ -7,12 +7,13 @@ import (
 	"io"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/scrim/scrim/games/halite"
+	"github.com/scrim/scrim/internal/jsonx"
+	"github.com/scrim/scrim/internal/release"
 )
 
 // Recognise reports whether unpacked text is meant to be an official replay, damaged or not.
@@ -66,7 +67,7 @@ type move struct {
 
 func open(text []byte) (*file, error) {
 	f := &file{Constants: halite.DefaultConstants()}
-	if err := json.Unmarshal(text, f, jsontext.AllowInvalidUTF8(true)); err != nil {
+	if err := jsonx.Parse(text, f); err != nil {
 		return nil, fmt.Errorf("the replay is damaged: %w", err)
 	}
 	if f.Version != fileVersion {
@@ -99,17 +100,7 @@ func (f *file) next() (next frame, last bool, err error) {
 }
 
 // olderThan reports whether the engine that wrote the file came before a version.
-func (f *file) olderThan(version ...int) bool {
-	var own []int
-	for part := range strings.SplitSeq(strings.TrimPrefix(f.Engine, "v"), ".") {
-		n, err := strconv.Atoi(part)
-		if err != nil {
-			break
-		}
-		own = append(own, n)
-	}
-	return len(own) > 0 && slices.Compare(own, version) < 0
-}
+func (f *file) olderThan(version ...int) bool { return release.Before(f.Engine, version...) }
 
 // layout returns the start of the match as the file has it.
 func (f *file) layout(opening frame) (halite.Layout, error) {

@@ -43,14 +43,14 @@ func (v *verifier) run() error {
 		case err != nil:
 			return err
 		case last && !v.state.Over() && !v.olderThan(1, 2):
-			return &replay.Difference{Turn: turn, Field: "full_frames", Recorded: "the end of the match", Simulated: "another turn"}
+			return replay.WrongLength(turn, "full_frames", false)
 		case last:
 			if err := compareFrames(turn, recorded, v.frames.closing()); err != nil {
 				return err
 			}
 			return v.compareStatistics()
 		case v.state.Over():
-			return &replay.Difference{Turn: turn, Field: "full_frames", Recorded: "another turn", Simulated: "the end of the match"}
+			return replay.WrongLength(turn, "full_frames", true)
 		case v.Constants.Strict && len(recorded.Moves) == 0:
 			v.verdict.Note = fmt.Sprintf("turn %d and the result were not compared: the official engine drops the commands that end a strict match", turn)
 			return nil

@@ -1,0 +1,125 @@
+package official
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/scrim/scrim/games/lux"
+	"github.com/scrim/scrim/internal/jsonx"
+	"github.com/scrim/scrim/replay"
+)
+
+type episode struct {
+	Version       string `json:"version"`
+	Configuration struct {
+		Seed    *int64 `json:"seed"`
+		MapType string `json:"mapType"`
+		// Width and Height are -1 for the seed's own.
+		Width  int `json:"width"`
+		Height int `json:"height"`
+	} `json:"configuration"`
+	// Steps holds the start, and then each turn's commands with what they led to.
+	Steps   [][lux.Teams]agentStep `json:"steps"`
+	Rewards [lux.Teams]*int        `json:"rewards"`
+}
+
+type agentStep struct {
+	Action      []string `json:"action"`
+	Reward      *int     `json:"reward"`
+	Status      string   `json:"status"`
+	Observation struct {
+		Updates  []string   `json:"updates"`
+		Width    int        `json:"width"`
+		LastUnit lux.UnitID `json:"globalUnitIDCount"`
+		LastCity lux.CityID `json:"globalCityIDCount"`
+	} `json:"observation"`
+}
+
+func verifyEpisode(text []byte, verdict *replay.Verdict) error {
+	// An older episode may have another shape, too.
+	var probe struct {
+		Version string `json:"version"`
+	}
+	var e episode
+	err := jsonx.Parse(text, &probe)
+	if err == nil {
+		if err := checkVersion(probe.Version); err != nil {
+			return err
+		}
+		err = jsonx.Parse(text, &e)
+	}
+	if err == nil && len(e.Steps) == 0 {
+		err = errors.New("it has no steps")
+	}
+	if err != nil {
+		return fmt.Errorf("the episode is damaged: %w", err)
+	}
+	state, err := e.start(verdict)
+	if err != nil {
+		return err
+	}
+	for turn, step := range e.Steps {
+		if turn > 0 {
+			if state.Over() {
+				return replay.WrongLength(turn, "steps", true)
+			}
+			state.Step([]lux.Commands{step[0].commands(), step[1].commands()})
+		}
+		verdict.Turns = turn
+		if err := compareStep(step, &state.Board); err != nil {
+			return err
+		}
+	}
+	failed := func(agent agentStep) bool { return agent.Status != "DONE" && agent.Status != "ACTIVE" }
+	if last := e.Steps[len(e.Steps)-1]; !state.Over() && !slices.ContainsFunc(last[:], failed) {
+		return replay.WrongLength(state.Turn(), "steps", false)
+	}
+	return compareRewards("rewards", e.Rewards, &state.Board)
+}
+
+func (e *episode) start(verdict *replay.Verdict) (*lux.State, error) {
+	c, first := e.Configuration, e.Steps[0][0].Observation
+	if c.Seed != nil {
+		return start(*c.Seed, c.MapType, max(c.Width, 0), max(c.Height, 0))
+	}
+	verdict.Note = "the map was not compared: the episode has no seed"
+	return lux.Rebuild(first.Width, 0, strings.Join(first.Updates[min(2, len(first.Updates)):], "\n"))
+}
+
+func (a agentStep) commands() (commands lux.Commands) {
+	for _, text := range a.Action {
+		commands = append(commands, lux.ParseCommand(text))
+	}
+	return commands
+}
+
+func compareStep(step [lux.Teams]agentStep, b *lux.Board) error {
+	var text []byte
+	if b.Turn() == 0 {
+		text = fmt.Appendf(text, "0\n%d %d\n", b.Size(), b.Size())
+	}
+	recorded, lines := step[0].Observation, strings.Split(strings.TrimSpace(string(b.AppendObservation(text))), "\n")
+	if !slices.Equal(recorded.Updates, lines) {
+		return replay.Compare(b.Turn(), "observation.updates", recorded.Updates, lines)
+	}
+	lastUnit, lastCity := b.LastIDs()
+	return cmp.Or(
+		replay.Compare(b.Turn(), "observation.globalUnitIDCount", recorded.LastUnit, lastUnit),
+		replay.Compare(b.Turn(), "observation.globalCityIDCount", recorded.LastCity, lastCity),
+		compareRewards("reward", [lux.Teams]*int{step[0].Reward, step[1].Reward}, b))
+}
+
+// compareRewards skips those of agents that have failed, which are null.
+func compareRewards(field string, rewards [lux.Teams]*int, b *lux.Board) error {
+	const perTile = 10_000
+	for team, reward := range rewards {
+		p := b.Player(team)
+		if due := perTile*p.CityTileCount + len(p.Units); b.Turn() > 0 && reward != nil && *reward != due {
+			return replay.Compare(b.Turn(), fmt.Sprintf("%s[%d]", field, team), *reward, due)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,80 @@
+package official
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/scrim/scrim/games/lux"
+	"github.com/scrim/scrim/replay"
+)
+
+// Play plays the commands again, and shows the board to visit at the start and after every turn.
+func (r *Replay) Play(visit func(*lux.Board) error) (*lux.Board, error) {
+	state, err := r.Start()
+	if err != nil {
+		return nil, err
+	}
+	for turn := range r.Commands {
+		if err := visit(&state.Board); err != nil {
+			return nil, err
+		}
+		if state.Over() {
+			return nil, replay.WrongLength(turn, "allCommands", true)
+		}
+		actions, err := r.Actions(turn)
+		if err != nil {
+			return nil, err
+		}
+		state.Step(actions)
+	}
+	if err := visit(&state.Board); err != nil {
+		return nil, err
+	}
+	if !state.Over() {
+		return nil, replay.WrongLength(state.Turn(), "allCommands", false)
+	}
+	return &state.Board, nil
+}
+
+func verifyReplay(text []byte, verdict *replay.Verdict) error {
+	r, err := Parse(text)
+	if err != nil {
+		return err
+	}
+	if len(r.States) == 0 {
+		verdict.Note = "a stateless replay has only its length and ranks to compare"
+	} else if len(r.States) != len(r.Commands)+1 {
+		return replay.Compare(min(len(r.States), len(r.Commands)), "the number of states", len(r.States), len(r.Commands)+1)
+	}
+	var rendered []byte
+	end, err := r.Play(func(b *lux.Board) error {
+		if verdict.Turns = b.Turn(); len(r.States) == 0 {
+			return nil
+		}
+		rendered = appendState(rendered[:0], b)
+		return compareStates(b.Turn(), r.States[b.Turn()], rendered)
+	})
+	if err != nil {
+		return err
+	}
+	return replay.Compare(end.Turn(), "results.ranks", r.Results.Ranks, Ranks(end))
+}
+
+// compareStates goes member by member, so that only those that are spelt differently need decoding.
+func compareStates(turn int, recorded, simulated jsontext.Value) error {
+	var left, right map[string]jsontext.Value
+	if err := errors.Join(json.Unmarshal(recorded, &left), json.Unmarshal(simulated, &right)); err != nil {
+		return fmt.Errorf("state %d is damaged: %w", turn, err)
+	}
+	for name, value := range right {
+		if bytes.Equal(left[name], value) {
+			delete(left, name)
+			delete(right, name)
+		}
+	}
+	return replay.Compare(turn, "stateful", left, right)
+}
