@@ -94,7 +94,7 @@ func TestMisbehavingPrograms(t *testing.T) {
 	} {
 		t.Run(bot.name, func(t *testing.T) {
 			options := game.Options{}
-			if bot.status == game.Timeout || strings.Contains(bot.name, "behind") {
+			if bot.status == game.Timeout {
 				options["turn_ms"] = shortClock
 			}
 			result, _ := playNim(t, match.Player[int, int]{Program: shell(bot.script)}, options)
@@ -121,7 +121,7 @@ func TestAPanicIsACrash(t *testing.T) {
 }
 
 func TestAProgramThatCannotStartIsAnError(t *testing.T) {
-	for _, program := range []*match.Program{{Args: []string{"./no such bot"}}, shell("cd . && ./no-such-bot")} {
+	for _, program := range []*match.Program{{Args: []string{"./no such bot"}}, shell("cd . && ./no-such-bot"), shell("cd no-such-folder && cat")} {
 		_, err := match.Play(t.Context(), nimGame(), match.Config{}, match.Player[int, int]{Name: "typo", Program: program}, match.Player[int, int]{New: takesOneInProcess})
 		if err == nil || !strings.HasPrefix(err.Error(), "typo: cannot start") {
 			t.Error(err)

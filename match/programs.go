@@ -103,6 +103,9 @@ func (p *programs[A]) collect(ctx context.Context) error {
 		p.weigh(now)
 		for i, l := range p.links {
 			p.serve(l, p.interests[i].Ready, now)
+			if l.waiting && now.Sub(l.since) > cancelCheck && p.interests[i].Ready&proc.Stdout == 0 {
+				p.checkPulse(l, now)
+			}
 			if left, limited := p.timeLeft(l, lookedAt); l.waiting && limited {
 				if left < 0 {
 					p.timeOut(l, now)
@@ -142,6 +145,17 @@ func (p *programs[A]) serve(l *link, ready proc.Streams, now time.Time) {
 	if l.waiting && len(l.unsent) == 0 {
 		if p.hear(l); !l.waiting {
 			p.stopClock(l, now)
+		}
+	}
+}
+
+// checkPulse notices a program that has died while a child of it keeps its pipes
+// open. One that exited with 0 may be a launcher, whose child is the bot.
+func (p *programs[A]) checkPulse(l *link, now time.Time) {
+	if l.process.Failed() {
+		l.unsent = nil
+		if p.serve(l, proc.Stdout, now); l.waiting {
+			p.condemn(l, game.Crashed, "ended")
 		}
 	}
 }
@@ -224,8 +238,6 @@ func (p *programs[A]) condemn(l *link, status game.Status, reason string) {
 }
 
 func (p *programs[A]) dismissFailed() error {
-	// A shell exits with these when it cannot find, or cannot run, its command.
-	const cannotRun, notFound = 126, 127
 	for _, f := range p.failures {
 		if f.status == game.Crashed {
 			p.awaitExit(f.link)
@@ -235,7 +247,7 @@ func (p *programs[A]) dismissFailed() error {
 		if exit.How != "" && f.status != game.Illegal {
 			f.status, f.reason = game.Crashed, exit.How
 		}
-		if !f.link.heard && (exit.Status == cannotRun || exit.Status == notFound) {
+		if !f.link.heard && exit.NothingToRun(f.link.journal.lastWords()) {
 			cause := fmt.Errorf("cannot start: it %s\n%s", exit.How, f.link.journal.lastWords())
 			if err := p.unstartable(f.link.journal.seat, cause); err != nil {
 				return err

@@ -36,7 +36,7 @@ func Verify[S game.State[S, O, A], O, A any](g game.Game[S, O, A], reader *repla
 	for {
 		turn, err := reader.Next()
 		if errors.Is(err, io.EOF) {
-			return verdict.Conclude(v.compareResult(verdict.Turns, reader.Result))
+			return verdict.Conclude(v.compareResult(verdict.Turns, header, reader.Result))
 		}
 		if err == nil {
 			verdict.Turns = turn.Number
@@ -126,12 +126,11 @@ func (v *verifier[S, O, A]) step(turn *replay.Turn, acting game.Seats, expelled 
 	return nil
 }
 
-func (v *verifier[S, O, A]) compareResult(turns int, recorded game.Result) error {
+func (v *verifier[S, O, A]) compareResult(turns int, header replay.Header, recorded game.Result) error {
 	if !v.state.Over() {
 		return replay.WrongLength(turns, "turns", false)
 	}
-	simulated := recorded
-	simulated.Turns, simulated.Players = turns, make([]game.PlayerResult, v.seats)
+	simulated := game.Result{Game: header.Game, Seed: header.Seed, Options: header.Options, Turns: turns, Players: make([]game.PlayerResult, v.seats)}
 	copy(simulated.Players, recorded.Players)
 	for seat, standing := range v.state.Standings() {
 		player := &simulated.Players[seat]

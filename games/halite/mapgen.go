@@ -45,6 +45,9 @@ func tileOf(grid Grid, players int) (Grid, error) {
 	if err := checkSize(grid, players); err != nil {
 		return Grid{}, err
 	}
+	if players > 4 && players != 8 && players != 16 {
+		return Grid{}, fmt.Errorf("a map is made for 1 to 4, 8 or 16 players, not %d", players)
+	}
 	mirrorings := bits.Len(uint(players - 1))
 	across, down := 1<<((mirrorings+1)/2), 1<<(mirrorings/2)
 	if grid.Width%across != 0 || grid.Height%down != 0 {

@@ -79,6 +79,11 @@ func parseBot(text []byte, info game.Info) (Bot, error) {
 			return Bot{}, fmt.Errorf("run uses %s, which is not under params (%s)", found, strings.Join(slices.Sorted(maps.Keys(bot.Values)), ", "))
 		}
 	}
+	for name := range bot.Values {
+		if strings.Contains(strings.ReplaceAll(bot.Build, "${", ""), "{"+name+"}") {
+			return Bot{}, errors.New("build cannot use parameters: one build serves all their values")
+		}
+	}
 	return bot, nil
 }
 

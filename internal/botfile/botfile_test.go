@@ -43,7 +43,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		{"run:", "#", "needs a line such as"},
 		{"{greed}", "{gread}", "{gread}, which is not under params (greed, return_at)"},
 		{"value: 1.4", "value: 2.5", "greed must be from 1 to 2, not 2.5"},
-		{"value: 1.4", "value: .nan", "not NaN"},
+		{"value: 1.4", "value: .nan", "is not a number"},
 		{"value: 1.4", "value: high", "[4:"},
 		{"value: 1.4", "vaule: 1.4", `unknown field "vaule"`},
 		{"value: 1.4,", "", "greed has no value"},
@@ -52,6 +52,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		{"{greed: 2}", "{fear: 2}", `override 2: there is no parameter "fear"`},
 		{"size: 32", "side: 32", `no option "side"`},
 		{"players: 4", "players: 3", "must be 2 or 4"},
+		{"-o bot", "-o {greed}", "build cannot use parameters"},
 		{"params:", "run: x\nparams:", "already defined"},
 	} {
 		if _, err := parseBot([]byte(strings.Replace(sample, change.from, change.to, 1)), info); err == nil || !strings.Contains(err.Error(), change.want) {
@@ -69,6 +70,7 @@ func TestParameterFiles(t *testing.T) {
 		`{"params": {"greed": 1.5}}`: "map[greed:1.5] <nil>",
 		"params:\n  greed: {value: 2, min: 1, max: 2}":      "map[greed:2] <nil>",
 		"overrides: [{when: {size: 8}, set: {greed: 1.5}}]": "map[greed:1.5] <nil>",
+		"greed: 010":                 "not 10",
 		"greed: 3":                   "must be from 1 to 2",
 		"greed:":                     "has no value",
 		"greed: 1,5":                 "[1:8]",

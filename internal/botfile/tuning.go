@@ -1,11 +1,14 @@
 package botfile
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"math"
 	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/goccy/go-yaml/ast"
 
 	"github.com/scrim/scrim/game"
 )
@@ -53,19 +56,39 @@ type tuningFile struct {
 
 // paramEntry is a bare number, or one with its range.
 type paramEntry struct {
-	Value *float64 `yaml:"value"`
-	Min   *float64 `yaml:"min"`
-	Max   *float64 `yaml:"max"`
-	Int   bool     `yaml:"int"`
+	Value *number `yaml:"value"`
+	Min   *number `yaml:"min"`
+	Max   *number `yaml:"max"`
+	Int   bool    `yaml:"int"`
 }
 
 func (p *paramEntry) UnmarshalYAML(unmarshal func(any) error) error {
 	if unmarshal(new(map[string]any)) != nil {
-		p.Value = new(float64)
+		p.Value = new(number)
 		return unmarshal(p.Value)
 	}
 	type plain paramEntry
 	return unmarshal((*plain)(p))
+}
+
+// number is always decimal, where the YAML library would take 010 for eight.
+type number float64
+
+func (n *number) UnmarshalYAML(node ast.Node) error {
+	token := node.GetToken()
+	value, err := strconv.ParseFloat(strings.ReplaceAll(token.Value, "_", ""), 64)
+	if err != nil || math.IsNaN(value) {
+		return fmt.Errorf("[%d:%d] %.40q is not a number", token.Position.Line, token.Position.Column, token.Value)
+	}
+	*n = number(value)
+	return nil
+}
+
+func (n *number) or(otherwise float64) float64 {
+	if n == nil {
+		return otherwise
+	}
+	return float64(*n)
 }
 
 type oneOrMore []string
@@ -83,7 +106,7 @@ func (f tuningFile) declare() ([]game.Param, error) {
 	var declared []game.Param
 	for _, name := range slices.Sorted(maps.Keys(f.Params)) {
 		entry := f.Params[name]
-		param := game.Param{Name: name, Int: entry.Int, Min: *cmp.Or(entry.Min, new(-math.MaxFloat64)), Max: *cmp.Or(entry.Max, new(math.MaxFloat64))}
+		param := game.Param{Name: name, Int: entry.Int, Min: entry.Min.or(-math.MaxFloat64), Max: entry.Max.or(math.MaxFloat64)}
 		if param.Min > param.Max {
 			return nil, fmt.Errorf("parameter %s has min %v above max %v", name, param.Min, param.Max)
 		}
@@ -117,7 +140,7 @@ func valuesOf(entries map[string]paramEntry, declared []game.Param) (game.Values
 		if entries[name].Value == nil {
 			return nil, fmt.Errorf("parameter %s has no value", name)
 		}
-		values[name] = *entries[name].Value
+		values[name] = float64(*entries[name].Value)
 	}
 	return values, values.Check(declared)
 }

@@ -11,9 +11,11 @@ import (
 	"runtime/debug"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/scrim/scrim/internal/files"
 	"github.com/scrim/scrim/internal/launch"
 	"github.com/scrim/scrim/internal/proc"
 	"github.com/scrim/scrim/internal/term"
@@ -132,6 +134,15 @@ func stoppable(work func(ctx context.Context) error) error {
 		case received := <-signals:
 			number, _ := received.(syscall.Signal)
 			cancel(exitError{status: exitSignal + int(number), cause: errors.New("interrupted")})
+			// Work that is stuck writing to a pipe would never notice.
+			const grace = 2 * time.Second
+			select {
+			case <-signals:
+			case <-time.After(grace):
+			}
+			proc.KillAll()
+			files.DiscardAll()
+			os.Exit(exitSignal + int(number))
 		case <-ctx.Done():
 		}
 	}()

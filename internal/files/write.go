@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"sync"
 )
 
 // Draft is a file that takes its name only once it is complete, so that a
@@ -40,6 +41,7 @@ func NewDraftIn(folder string) (*Draft, error) {
 	if cause, failed := errors.AsType[*fs.PathError](err); failed {
 		return nil, fmt.Errorf("cannot write in folder %s: %w", folder, cause.Err)
 	}
+	drafts.Store(name, nil)
 	return &Draft{File: file, path: name}, err
 }
 
@@ -62,5 +64,17 @@ func (d *Draft) Discard() {
 	_ = d.Close()
 	if d.path != "" {
 		_ = os.Remove(d.Name())
+		drafts.Delete(d.Name())
+	}
+}
+
+// drafts holds the names of those that have not been discarded.
+var drafts sync.Map
+
+// DiscardAll removes every unfinished file, for a scrim that must exit in the middle of its work.
+func DiscardAll() {
+	for key := range drafts.Range {
+		name, _ := key.(string)
+		_ = os.Remove(name)
 	}
 }

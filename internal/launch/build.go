@@ -29,23 +29,24 @@ func (l Launcher) buildFolder(ctx context.Context, folder, build string) (string
 	if err != nil {
 		return "", err
 	}
-	return l.cached(ctx, folder, key, func(out string) error {
+	return l.cached(ctx, folder, folder, key, func(out string) ([]string, error) {
 		copies, err := copyFiles(folder, sources, out)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		if copied, err := fingerprint(out, copies, nil); err != nil || copied != key {
-			return errEdited
+			return nil, errEdited
 		}
 		if err := runBuild(ctx, proc.Command{Args: []string{"/bin/sh", "-ec", build}, Dir: out}); err != nil {
-			return fmt.Errorf("%w\n(it ran in a copy of the folder, without the files that git ignores)", err)
+			return nil, fmt.Errorf("%w\n(it ran in a copy of the folder, without the files that git ignores)", err)
 		}
-		return nil
+		return nil, nil
 	})
 }
 
 // cached returns the folder of the build with that key, after making it if there is none.
-func (l Launcher) cached(ctx context.Context, source, key string, build func(out string) error) (string, error) {
+// A build may return inputs, within folder, that the key did not cover. It is made again when they change.
+func (l Launcher) cached(ctx context.Context, source, folder, key string, build func(out string) (inputs []string, err error)) (string, error) {
 	builds, err := l.buildsFolder()
 	if err != nil {
 		return "", err
@@ -58,18 +59,36 @@ func (l Launcher) cached(ctx context.Context, source, key string, build func(out
 	defer unlock()
 	// A build is made in its final place, since tools write that path into what they make. The stamp says that it finished.
 	stamp := out + ".built"
-	if _, err := os.Stat(out); err == nil && os.Chtimes(stamp, time.Now(), time.Now()) == nil {
-		return out, nil
+	if text, err := os.ReadFile(stamp); err == nil {
+		_, missing := os.Stat(out)
+		if current, err := stampFor(folder, strings.Split(string(text), "\n")[1:]); err == nil && missing == nil && current == string(text) {
+			return out, os.Chtimes(stamp, time.Now(), time.Now())
+		}
 	}
 	_, _ = fmt.Fprintf(l.Progress, "building %s\n", term.Line(source))
 	if err := errors.Join(os.RemoveAll(stamp), os.RemoveAll(out), os.Mkdir(out, 0o777)); err != nil {
 		return "", err
 	}
-	if err := build(out); err != nil {
+	var text string
+	inputs, err := build(out)
+	if err == nil {
+		text, err = stampFor(folder, inputs)
+	}
+	if err != nil {
 		return "", errors.Join(err, os.RemoveAll(out))
 	}
 	dropUnused(builds)
-	return out, os.WriteFile(stamp, nil, 0o666)
+	return out, os.WriteFile(stamp, []byte(text), 0o666)
+}
+
+// stampFor returns the fingerprint of inputs and then their names, one a line.
+func stampFor(folder string, inputs []string) (string, error) {
+	paths := make([]string, len(inputs))
+	for i, input := range inputs {
+		paths[i] = inFolder(input, folder)
+	}
+	key, err := fingerprint(folder, paths, nil)
+	return strings.Join(append([]string{key}, inputs...), "\n"), err
 }
 
 func (l Launcher) buildsFolder() (string, error) {

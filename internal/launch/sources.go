@@ -45,8 +45,9 @@ func (l Launcher) sourcesOf(ctx context.Context, folder string) ([]string, error
 	return walker.paths, ctx.Err()
 }
 
-func sourcesUnder(folder, extension string) ([]string, error) {
-	walker := sourceWalker{wanted: func(name string) bool { return filepath.Ext(name) == extension }}
+func sourcesUnder(folder string, extensions ...string) ([]string, error) {
+	walker := sourceWalker{wanted: func(name string) bool { return slices.Contains(extensions, filepath.Ext(name)) }}
+	walker.data, _ = os.Stat(filepath.Join(folder, "node_modules"))
 	err := walker.walk(folder)
 	return walker.paths, err
 }
@@ -54,7 +55,7 @@ func sourcesUnder(folder, extension string) ([]string, error) {
 // sourceWalker follows symbolic links, by which bots often share code.
 type sourceWalker struct {
 	wanted func(name string) bool
-	data   fs.FileInfo // scrim's own folder, which is never a source
+	data   fs.FileInfo // a folder that is never a source
 
 	paths   []string
 	above   []fs.FileInfo

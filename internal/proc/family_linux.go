@@ -3,6 +3,7 @@ package proc
 import (
 	"bytes"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -17,19 +18,25 @@ const markerName = "SCRIM_FAMILY"
 // families tracks the running bots of the whole process, since orphans come to the process and not to a match.
 var families struct {
 	sync.Mutex
-	adopting bool
-	started  int
-	markers  map[int]string // by the pid of the bot, which is also its session
+	adopting  bool
+	started   int
+	inherited []int          // the sessions of this process, and of children that it had before it was scrim
+	markers   map[int]string // by the pid of the bot, which is also its session
 }
 
 // AdoptOrphans lets [Process.Wait] also kill the children that left a bot's
-// process group. From then on, any child of this process that is in another
+// process group. From then on, any child of this process that is in a new
 // session and belongs to no running bot is killed, so only a main function
 // should call it.
 func AdoptOrphans() {
 	families.Lock()
 	defer families.Unlock()
 	families.adopting = unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) == nil
+	for _, pid := range append(children(), os.Getpid()) {
+		if session, err := unix.Getsid(pid); err == nil {
+			families.inherited = append(families.inherited, session)
+		}
+	}
 }
 
 func sessionAttributes() *syscall.SysProcAttr {
@@ -86,9 +93,8 @@ func children() []int {
 }
 
 func isStray(pid int) (session int, stray bool) {
-	own, _ := unix.Getsid(0)
 	session, err := unix.Getsid(pid)
-	if _, running := families.markers[session]; err != nil || session == own || running {
+	if _, running := families.markers[session]; err != nil || slices.Contains(families.inherited, session) || running {
 		return 0, false
 	}
 	variables, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/environ")

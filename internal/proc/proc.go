@@ -6,6 +6,8 @@
 package proc
 
 import (
+	"slices"
+	"strings"
 	"syscall"
 	"time"
 )
@@ -46,4 +48,15 @@ type Exit struct {
 	CPU    time.Duration
 
 	signal syscall.Signal
+}
+
+// NothingToRun reports whether a shell or interpreter, which left these words
+// on stderr, ended because it could not find what it was told to run.
+func (e Exit) NothingToRun(stderr string) bool {
+	const cannotRun, notFound = 126, 127
+	complaints := []string{
+		": can't open file ", "requireStack: []", "Could not find or load main class", "Unable to access jarfile", ": cd: ", "Can't open perl script",
+	}
+	return e.Status == cannotRun || e.Status == notFound ||
+		e.Status > 0 && slices.ContainsFunc(complaints, func(complaint string) bool { return strings.Contains(stderr, complaint) })
 }

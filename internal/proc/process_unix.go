@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 
@@ -17,6 +18,18 @@ import (
 )
 
 const closed = -1
+
+// running holds the ids of the processes that have not been waited for.
+var running sync.Map
+
+// KillAll kills every process and its family, for a scrim that must exit in the middle of its work.
+func KillAll() {
+	for key := range running.Range {
+		pid, _ := key.(int)
+		_ = unix.Kill(-pid, unix.SIGKILL)
+		endFamily(pid)
+	}
+}
 
 // Process is a running program. It leads a session of its own, so that it can
 // be killed with its children and a Ctrl-C reaches scrim alone.
@@ -56,6 +69,7 @@ func Start(command Command) (*Process, error) {
 		}
 		return nil, fmt.Errorf("cannot start %s: %w", path, err)
 	}
+	running.Store(pid, nil)
 	return &Process{pid: pid, stdin: ours[0], stdout: ours[1], stderr: ours[2]}, nil
 }
 
@@ -179,6 +193,9 @@ func (p *Process) Exited() bool {
 	return p.exit != nil
 }
 
+// Failed reports whether the process has ended by itself, other than with status 0.
+func (p *Process) Failed() bool { return p.Exited() && p.exit.Status != 0 }
+
 // Wait kills the process and all that it started, and waits until they are
 // gone. What they wrote can still be read.
 func (p *Process) Wait() Exit {
@@ -194,6 +211,7 @@ func (p *Process) Wait() Exit {
 		}
 	}
 	p.finished = true
+	running.Delete(p.pid)
 	endFamily(p.pid)
 	return *p.exit
 }

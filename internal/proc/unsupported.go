@@ -18,6 +18,8 @@ type Process struct{}
 type Poller struct{}
 
 func OwnCPU() time.Duration                          { return 0 }
+func KillAll()                                       {}
+func (*Process) Failed() bool                        { return true }
 func AdoptOrphans()                                  {}
 func Start(Command) (*Process, error)                { return nil, errUnsupported }
 func Lock(context.Context, string) (func(), error)   { return nil, errUnsupported }

@@ -88,6 +88,11 @@ func (v *verifier) start() error {
 		if failedToStart := p.Bank == 0 && opening.Banks[seat] > 0; failedToStart {
 			v.state.Withdraw(seat)
 		}
+		simulated := p
+		simulated.Seat, simulated.Bank = seat, v.state.Players()[seat].Bank
+		if err := replay.Compare(0, fmt.Sprintf("players[%d]", seat), p, simulated); err != nil {
+			return err
+		}
 	}
 	v.frames.noteShips()
 	return nil

@@ -1,6 +1,7 @@
 package launch
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"os"
@@ -12,58 +13,6 @@ import (
 	"github.com/scrim/scrim/internal/proc"
 )
 
-// recipe is how to build one source file, which stays where it is.
-type recipe struct {
-	// inputs lists every file that the build reads, apart from the compiler's own.
-	inputs []string
-	// build runs in the source's folder, and run anywhere. Both are given the folder for what is built.
-	build, run func(out string) []string
-	env        []string
-}
-
-// compiler makes the recipe for a main file.
-type compiler func(ctx context.Context, main string) (recipe, error)
-
-func compilerFor(extension string) compiler {
-	switch extension {
-	case ".cpp", ".cc", ".cxx":
-		return cFamily([]string{"c++", "-std=gnu++17", "-pthread"}, ".cpp", ".cc", ".cxx")
-	case ".c":
-		return cFamily([]string{"cc"}, ".c")
-	case ".go":
-		return goRecipe
-	case ".java":
-		return javaRecipe
-	case ".rs":
-		return rustRecipe
-	}
-	return nil
-}
-
-func (l Launcher) compile(ctx context.Context, plan compiler, main string) (run []string, err error) {
-	r, err := plan(ctx, main)
-	if err != nil {
-		return nil, err
-	}
-	folder := filepath.Dir(main)
-	key, err := fingerprint(folder, r.inputs, slices.Concat(r.build(""), r.env))
-	if err != nil {
-		return nil, err
-	}
-	out, err := l.cached(ctx, main, key, func(out string) error {
-		if err := runBuild(ctx, proc.Command{Args: r.build(out), Dir: folder, Env: r.env}); err != nil {
-			return err
-		}
-		if after, err := fingerprint(folder, r.inputs, slices.Concat(r.build(""), r.env)); err != nil || after != key {
-			return errEdited
-		}
-		return nil
-	})
-	return r.run(out), err
-}
-
-func binaryIn(out string) []string { return []string{filepath.Join(out, "bot")} }
-
 // cFamily follows the main file's includes, and also compiles the source that
 // lies beside each header. That builds a starter kit, and leaves out other bots
 // in the same folder.
@@ -71,6 +20,7 @@ func cFamily(command []string, extensions ...string) compiler {
 	return func(_ context.Context, main string) (recipe, error) {
 		folder := filepath.Dir(main)
 		directive := regexp.MustCompile(`(?m)^\x{feff}?\s*#\s*include\s*["<]([^">\n]+)[">]`)
+		isProgram := regexp.MustCompile(`(?m)^\s*int\s+main\s*\(`)
 		inputs, included := []string{main}, map[string]bool{}
 		reach := func(path string) bool {
 			info, err := os.Stat(path)
@@ -96,36 +46,31 @@ func cFamily(command []string, extensions ...string) compiler {
 				}
 				included[header] = true
 				for _, extension := range extensions {
-					reach(strings.TrimSuffix(header, filepath.Ext(header)) + extension)
+					companion := strings.TrimSuffix(header, filepath.Ext(header)) + extension
+					if text, err := os.ReadFile(companion); err == nil && !isProgram.Match(text) {
+						reach(companion)
+					}
 				}
 			}
 		}
 		units := slices.DeleteFunc(slices.Clone(inputs), func(path string) bool {
 			return path != main && (included[path] || !slices.Contains(extensions, filepath.Ext(path)))
 		})
-		return recipe{inputs: inputs, run: binaryIn, build: func(out string) []string {
-			return slices.Concat(command, []string{"-O2", "-g", "-I.", "-o"}, binaryIn(out), relativeTo(folder, units), []string{"-lm"})
-		}}, nil
+		compile := slices.Concat(command, []string{"-O2", "-g", "-I."}, relativeTo(folder, units))
+		return recipe{
+			inputs: inputs, run: binaryIn,
+			build:        func(out string) []string { return slices.Concat(compile, []string{"-lm", "-o"}, binaryIn(out)) },
+			dependencies: func(string) []string { return slices.Concat(compile, []string{"-MM"}) },
+		}, nil
 	}
 }
 
-// goRecipe builds the main file with those beside it that are not programs of their own.
+// goRecipe builds the main file's package.
 func goRecipe(ctx context.Context, main string) (recipe, error) {
 	folder := filepath.Dir(main)
-	entries, err := os.ReadDir(folder)
+	units, err := goUnits(main)
 	if err != nil {
 		return recipe{}, err
-	}
-	units := []string{"./" + filepath.Base(main)}
-	inMain, isProgram := regexp.MustCompile(`(?m)^package main\b`), regexp.MustCompile(`(?m)^func main\(|^//go:build `)
-	for _, entry := range entries {
-		name := entry.Name()
-		if filepath.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go") || name == filepath.Base(main) {
-			continue
-		}
-		if text, err := os.ReadFile(filepath.Join(folder, name)); err == nil && inMain.Match(text) && !isProgram.Match(text) {
-			units = append(units, "./"+name)
-		}
 	}
 	// Outside a module this allows the relative imports of the official kits.
 	r := recipe{env: []string{"GO111MODULE=auto"}, run: binaryIn, build: func(out string) []string {
@@ -134,11 +79,35 @@ func goRecipe(ctx context.Context, main string) (recipe, error) {
 	const listFiles = `{{if not .Standard}}{{$dir := .Dir}}` +
 		`{{range .GoFiles}}{{$dir}}/{{.}}{{"\n"}}{{end}}{{range .CgoFiles}}{{$dir}}/{{.}}{{"\n"}}{{end}}` +
 		`{{range .CFiles}}{{$dir}}/{{.}}{{"\n"}}{{end}}{{range .HFiles}}{{$dir}}/{{.}}{{"\n"}}{{end}}` +
-		`{{range .SFiles}}{{$dir}}/{{.}}{{"\n"}}{{end}}{{range .EmbedFiles}}{{$dir}}/{{.}}{{"\n"}}{{end}}{{end}}`
+		`{{range .SFiles}}{{$dir}}/{{.}}{{"\n"}}{{end}}{{range .EmbedFiles}}{{$dir}}/{{.}}{{"\n"}}{{end}}` +
+		`{{with .Module}}{{.GoMod}}{{"\n"}}{{end}}{{end}}`
 	var listing strings.Builder
 	err = runTool(ctx, proc.Command{Args: append([]string{"go", "list", "-deps", "-f", listFiles}, units...), Dir: folder, Env: r.env}, &listing)
 	r.inputs = strings.FieldsFunc(listing.String(), func(r rune) bool { return r == '\n' })
 	return r, err
+}
+
+// goUnits names the whole folder or, if that holds other programs too, the main file and its helpers that have no build constraint.
+func goUnits(main string) ([]string, error) {
+	entries, err := os.ReadDir(filepath.Dir(main))
+	units, alone := []string{"./" + filepath.Base(main)}, true
+	inMain, isProgram := regexp.MustCompile(`(?m)^package main\b`), regexp.MustCompile(`(?m)^func main\(`)
+	for _, entry := range entries {
+		name := entry.Name()
+		if filepath.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go") || name == filepath.Base(main) {
+			continue
+		}
+		text, _ := os.ReadFile(filepath.Join(filepath.Dir(main), name))
+		if !inMain.Match(text) || isProgram.Match(text) {
+			alone = false
+		} else if !bytes.Contains(text, []byte("//go:build ")) {
+			units = append(units, "./"+name)
+		}
+	}
+	if alone {
+		units = []string{"."}
+	}
+	return units, err
 }
 
 func javaRecipe(_ context.Context, main string) (recipe, error) {
@@ -167,21 +136,27 @@ func rustRecipe(_ context.Context, main string) (recipe, error) {
 	if _, err := os.Stat(filepath.Join(filepath.Dir(main), "..", "Cargo.toml")); err == nil && filepath.Base(filepath.Dir(main)) == "src" {
 		return recipe{}, fmt.Errorf("it is part of a Cargo project; give that folder a bot.yaml with `build: cargo build --release`")
 	}
-	inputs, err := sourcesUnder(filepath.Dir(main), ".rs")
-	return recipe{inputs: append(inputs, main), run: binaryIn, build: func(out string) []string {
-		return slices.Concat([]string{"rustc", "--edition=2021", "-O", "-o"}, binaryIn(out), []string{"./" + filepath.Base(main)})
-	}}, err
+	compile := []string{"rustc", "--edition=2021", "--crate-name=bot", "./" + filepath.Base(main)}
+	return recipe{
+		inputs: []string{main}, run: binaryIn,
+		build: func(out string) []string {
+			return slices.Concat(compile, []string{"-O", "--emit=link,dep-info", "--out-dir", out})
+		},
+		dependencies: func(out string) []string { return []string{"cat", filepath.Join(out, "bot.d")} },
+	}, nil
 }
 
-// relativeTo keeps the folder out of a fingerprint, and a name from being read as a flag.
-func relativeTo(folder string, paths []string) []string {
-	relative := make([]string, len(paths))
-	for i, path := range paths {
-		if relative[i] = path; filepath.IsAbs(path) {
-			if within, err := filepath.Rel(folder, path); err == nil {
-				relative[i] = "./" + within
-			}
-		}
-	}
-	return relative
+// typeScriptRecipe follows the tsconfig.json beside the main file.
+func typeScriptRecipe(_ context.Context, main string) (recipe, error) {
+	folder := filepath.Dir(main)
+	inputs, err := sourcesUnder(folder, ".ts", ".json")
+	compiler := firstInstalled(filepath.Join(folder, "node_modules", ".bin", "tsc"), "tsc")
+	return recipe{
+		inputs: inputs,
+		build:  func(out string) []string { return []string{compiler, "--rootDir", ".", "--outDir", out} },
+		run: func(out string) []string {
+			script := filepath.Join(out, strings.TrimSuffix(filepath.Base(main), filepath.Ext(main))+".js")
+			return []string{"env", "NODE_PATH=" + filepath.Join(folder, "node_modules"), "node", script}
+		},
+	}, err
 }
