@@ -10,9 +10,6 @@ import (
 	"github.com/scrim/scrim/replay"
 )
 
-// MaxOfficialBytes limits the unpacked size of a replay in a game's official format, which is read whole.
-const MaxOfficialBytes = 256 << 20
-
 // officialFormat is a game's own replay format. The zero value means that it has none.
 type officialFormat struct {
 	recognise func(text []byte) bool
@@ -35,7 +32,7 @@ func Verify(r io.Reader) (replay.Verdict, error) {
 	case len(start) == 0:
 		return replay.Verdict{}, errors.New("the file is empty")
 	}
-	text, err := io.ReadAll(files.Limit(buffered, MaxOfficialBytes))
+	text, err := io.ReadAll(files.Limit(buffered, files.MaxReplayBytes))
 	if err != nil {
 		return replay.Verdict{}, fmt.Errorf("cannot be unpacked: %w", err)
 	}

@@ -36,13 +36,19 @@ const (
 func (r ResourceType) String() string { return [...]string{"wood", "coal", "uranium"}[r] }
 
 // Fuel returns what one item is worth.
-func (r ResourceType) Fuel() int { return [...]int{1, 10, 40}[r] }
+func (r ResourceType) Fuel() int { return fuelValues[r] }
 
 // CollectionRate returns how much a worker mines from one cell in a turn.
 func (r ResourceType) CollectionRate() int { return [...]int{20, 5, 2}[r] }
 
 // ResearchNeeded returns the points that a team must have to mine it.
 func (r ResourceType) ResearchNeeded() int { return [...]int{0, 50, 200}[r] }
+
+// A table in a function would be built anew for each call, and these two are in every hot loop.
+var (
+	fuelValues = [...]int{Wood: 1, Coal: 10, Uranium: 40}
+	capacities = [...]int{Worker: 100, Cart: 2000}
+)
 
 func resourceNamed(name string) (r ResourceType, known bool) {
 	for r := range ResourceType(resourceTypes) {
@@ -65,7 +71,7 @@ const (
 func (u UnitType) String() string { return [...]string{"worker", "cart"}[u] }
 
 // Capacity returns how many items it carries, of all kinds together.
-func (u UnitType) Capacity() int { return [...]int{100, 2000}[u] }
+func (u UnitType) Capacity() int { return capacities[u] }
 
 // Upkeep returns the fuel that it burns in a night turn outside a city.
 func (u UnitType) Upkeep() int { return [...]int{4, 10}[u] }

@@ -2,56 +2,53 @@ package lux
 
 import (
 	"crypto/rc4"
+	"encoding/binary"
+	"math/bits"
 	"strconv"
 )
 
 // dice is the default generator of JavaScript's seedrandom library, which the official map generator uses.
 type dice struct {
 	cipher *rc4.Cipher
-	block  [256]byte
-	used   int
+	block  [512]byte
+	unused []byte
 }
 
 func newDice(seed int64) (*dice, error) {
+	const discarded = 256
 	cipher, err := rc4.NewCipher([]byte("gen_" + strconv.FormatInt(seed, 10)))
 	if err != nil {
 		return nil, err
 	}
-	// The first block of the key stream is thrown away.
 	d := &dice{cipher: cipher}
 	d.refill()
-	d.refill()
+	d.unused = d.unused[discarded:]
 	return d, nil
 }
 
 func (d *dice) refill() {
-	d.block, d.used = [len(d.block)]byte{}, 0
-	d.cipher.XORKeyStream(d.block[:], d.block[:])
+	fresh := d.block[copy(d.block[:], d.unused):]
+	clear(fresh)
+	d.cipher.XORKeyStream(fresh, fresh)
+	d.unused = d.block[:]
 }
 
-func (d *dice) nextByte() uint64 {
-	if d.used == len(d.block) {
-		d.refill()
-	}
-	d.used++
-	return uint64(d.block[d.used-1])
-}
-
-// float draws from [0, 1), taking bytes until it has 53 significant bits.
+// float draws from [0, 1). It reads the key stream as a fraction in base 256,
+// and takes as many bytes as hold 53 significant bits.
 func (d *dice) float() float64 {
-	var n, last uint64
-	for range 6 {
-		n = n<<8 | d.nextByte()
+	const significant = 53
+	for scale := 0x1p-64; ; scale *= 0x1p-8 {
+		if len(d.unused) < 8 {
+			d.refill()
+		}
+		word := binary.BigEndian.Uint64(d.unused)
+		if zeros := bits.LeadingZeros64(word); zeros < 8 {
+			d.unused = d.unused[(zeros+significant+7)/8:]
+			spare := (64 - significant - zeros) & 63
+			return float64(int64(word>>spare)) * float64(int64(1)<<spare) * scale
+		}
+		d.unused = d.unused[1:]
 	}
-	scale := 0x1p-48
-	for n < 1<<52 {
-		n, scale = (n+last)<<8, scale*0x1p-8
-		last = d.nextByte()
-	}
-	for n >= 1<<53 {
-		n, last, scale = n>>1, last>>1, scale*2
-	}
-	return float64(n+last) * scale
 }
 
 // below draws a whole number from 0 to limit-1.

@@ -1,9 +1,7 @@
 package lux
 
 import (
-	"cmp"
 	"fmt"
-	"math"
 )
 
 // Limits on a map's side, which must be even. The contest used 12, 16, 24 and 32.
@@ -58,7 +56,7 @@ func NewState(seed int64, size int) (*State, error) {
 	if err := checkSize(size); err != nil {
 		return nil, err
 	}
-	g := generator{dice: dice, size: size, width: size, height: size, cells: make([]lode, size*size), moved: make([]lode, size*size)}
+	g := generator{dice: dice, size: size, width: size, height: size, cells: make([]lode, size*size), occupied: make([]uint64, size*size/64+1), alive: make([]uint8, size*size/2)}
 	if g.sideways = dice.float() < 0.5; g.sideways {
 		g.width /= 2
 	} else {
@@ -81,7 +79,10 @@ type generator struct {
 	dice                *dice
 	size, width, height int
 	sideways            bool
-	cells, moved        []lode
+	cells               []lode
+	occupied            []uint64 // a bit for each cell, until the deposits have drifted
+	alive               []uint8
+	drifters            []drifter
 }
 
 func (g *generator) cell(p Position) *lode { return &g.cells[p.Y*g.size+p.X] }
@@ -109,14 +110,12 @@ func (g *generator) fresh(r ResourceType) lode {
 }
 
 func (g *generator) layDeposits() {
-	const driftRounds = 10
 	clear(g.cells)
+	clear(g.occupied)
 	for r := range ResourceType(resourceTypes) {
 		g.grow(r)
 	}
-	for range driftRounds {
-		g.drift()
-	}
+	g.drift()
 	g.scatter()
 	for p := range g.half {
 		*g.cell(g.mirror(p)) = *g.cell(p)
@@ -127,75 +126,31 @@ func (g *generator) layDeposits() {
 func (g *generator) grow(r ResourceType) {
 	rule := &growth[r]
 	chance := rule.density - float64(rule.spread/2) + float64(rule.spread*g.dice.float())
-	alive := make([]uint8, g.width*g.height)
+	alive := g.alive
 	for i := range alive {
-		if g.dice.float() < chance {
-			alive[i] = 1
-		}
+		alive[i] = oneIf(g.dice.float() < chance)
 	}
 	for range 2 {
 		for y := 1; y < g.height-1; y++ {
 			above, row, below := alive[(y-1)*g.width:], alive[y*g.width:], alive[(y+1)*g.width:]
 			for x := 1; x < g.width-1; x++ {
 				company := int(above[x-1] + above[x] + above[x+1] + row[x-1] + row[x+1] + below[x-1] + below[x] + below[x+1])
-				if company > rule.born {
-					row[x] = 1
-				} else if company < rule.survive {
-					row[x] = 0
-				}
+				row[x] = oneIf(company > rule.born) | row[x]&oneIf(company >= rule.survive)
 			}
 		}
 	}
-	for p := range g.half {
-		if alive[p.Y*g.width+p.X] == 1 {
-			*g.cell(p) = g.fresh(r)
+	for i, lives := range alive {
+		if lives == 1 {
+			g.put(Position{X: i % g.width, Y: i / g.width}, g.fresh(r))
 		}
 	}
 }
 
-// drift moves each deposit one step towards its own kind and away from the others.
-func (g *generator) drift() {
-	var deposits []Position
-	for i, cell := range g.cells {
-		if cell.amount > 0 {
-			deposits = append(deposits, Position{X: i % g.size, Y: i / g.size})
-		}
+func oneIf(set bool) uint8 {
+	if set {
+		return 1
 	}
-	clear(g.moved)
-	for _, p := range deposits {
-		fx, fy := g.force(p, deposits)
-		target := &g.moved[g.nudge(p.Y, fy)*g.size+g.nudge(p.X, fx)]
-		if target.amount > 0 {
-			target = &g.moved[p.Y*g.size+p.X]
-		}
-		*target = *g.cell(p)
-	}
-	g.cells, g.moved = g.moved, g.cells
-}
-
-// force must add its terms in this order and round each: they often cancel, and then the residue decides.
-func (g *generator) force(p Position, deposits []Position) (fx, fy float64) {
-	const behind, ahead = 5, 4
-	for _, other := range deposits {
-		dx, dy := p.X-other.X, p.Y-other.Y
-		if dy < -ahead {
-			break
-		}
-		if dy > behind || uint(dx+ahead) > behind+ahead || other == p {
-			continue
-		}
-		distance, push := float64(p.DistanceTo(other)), 1.0
-		if g.cell(other).resource == g.cell(p).resource {
-			push = -1
-		}
-		x, y := float64(dx)/distance, float64(dy)/distance
-		fx, fy = fx+float64(push*x*math.Abs(x)), fy+float64(push*y*math.Abs(y))
-	}
-	return fx, fy
-}
-
-func (g *generator) nudge(coordinate int, force float64) int {
-	return max(0, min(coordinate+cmp.Compare(force, 0), g.size-1))
+	return 0
 }
 
 // scatter lets deposits spill onto the cells round them.

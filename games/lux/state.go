@@ -16,26 +16,29 @@ type State struct {
 	builds    []*Command
 	claims    []claim
 	cancelled []int32
-	requests  []request
-	asked     []int32 // by cell: 1 + its latest request
+	workers   []prospect
+	miners    []miner
+	scarce    []int32
+	asked     []uint32 // by cell: a bit for each amount that a city tile has asked for
 }
 
 // newState returns an empty board with room for an ordinary match, so that its steps do not allocate.
 func newState(size int) *State {
 	cells := size * size
-	s := &State{Board: Board{size: size, sites: make([]site, cells), cities: make([]City, 0, cells/4), rejections: make([]rejection, 0, maxRejections)}}
+	s := &State{Board: Board{size: size, sites: make([]site, cells), cities: make([]City, 0, cells/8), rejections: make([]rejection, 0, maxRejections)}}
 	for team := range s.players {
-		s.players[team] = Player{Team: team, Units: make([]Unit, 0, cells/4)}
+		s.players[team] = Player{Team: team, Units: make([]Unit, 0, cells/8+16)}
 	}
-	s.unitSlots, s.citySlots = make([]int32, 1, 2*cells), make([]int32, 1, 2*cells)
-	s.builds, s.cancelled, s.requests = make([]*Command, 0, cells/4), make([]int32, 0, cells/2), make([]request, 0, 2*cells)
+	s.unitSlots, s.citySlots = make([]int32, 1, cells+256), make([]int32, 1, cells+256)
+	s.builds, s.cancelled, s.scarce = make([]*Command, 0, cells/8), make([]int32, 0, cells/4), make([]int32, 0, cells/4)
+	s.workers, s.miners = make([]prospect, 0, cells/4), make([]miner, 0, cells/4)
 	s.sizeScratch()
 	return s
 }
 
 func (s *State) sizeScratch() {
 	if len(s.asked) != len(s.sites) {
-		s.claims, s.asked = make([]claim, len(s.sites)), make([]int32, len(s.sites))
+		s.claims, s.asked = make([]claim, len(s.sites)), make([]uint32, len(s.sites))
 	}
 }
 

@@ -85,7 +85,7 @@ func newRoot() *cobra.Command {
 		SilenceUsage:  true,
 	}
 	root.AddGroup(&cobra.Group{ID: mainGroup, Title: "Commands:"}, &cobra.Group{ID: dropInGroup, Title: "Drop-ins for official tools:"})
-	for _, command := range []*cobra.Command{newGames(), newPlay(), newVerify(), newBot(), newBench(), newHalite()} {
+	for _, command := range []*cobra.Command{newGames(), newPlay(), newVerify(), newBot(), newBench(), newHalite(), newLux()} {
 		if command.GroupID == "" {
 			command.GroupID = mainGroup
 		}

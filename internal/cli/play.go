@@ -24,6 +24,8 @@ const botForms = `BOT is one of these, optionally labelled as NAME=BOT:
   mybot/                              a folder with a bot.yaml
   "java -jar bot.jar"                 a command`
 
+const defaultDir = ".scrim"
+
 type playCommand struct {
 	matchFlags
 	replayPath, dir string
@@ -47,7 +49,7 @@ func newPlay() *cobra.Command {
 	p.asJSON = jsonFlag(command)
 	command.Flags().StringVar(&p.replayPath, "replay", "", "write the replay, with logs and drawings, to `FILE`")
 	command.Flags().BoolVar(&p.debug, "debug", false, "stop the clocks, print process ids and show logs, for a debugger")
-	command.Flags().StringVar(&p.dir, "dir", ".scrim", "keep built bots in `DIR`")
+	command.Flags().StringVar(&p.dir, "dir", defaultDir, "keep built bots in `DIR`")
 	return command
 }
 

@@ -15,6 +15,9 @@ import (
 	"golang.org/x/text/transform"
 )
 
+// MaxReplayBytes limits the unpacked size of a replay in a game's official format, which is read whole.
+const MaxReplayBytes = 256 << 20
+
 // maxWindow is what zstd uses at its highest level, as the official Halite engine does.
 const maxWindow = 128 << 20
 

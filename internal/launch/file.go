@@ -3,6 +3,7 @@ package launch
 import (
 	"context"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -14,6 +15,17 @@ import (
 func (l Launcher) fileBot(ctx context.Context, path string) (Bot, error) {
 	extension := strings.ToLower(filepath.Ext(path))
 	words := append(interpreterFor(extension), path)
+	if extension == ".py" && len(l.Pythons) > 0 {
+		// A path such as venv/bin/python must still hold in the bot's folder.
+		if words[0] = firstInstalled(l.Pythons...); strings.Contains(words[0], "/") {
+			words[0], _ = filepath.Abs(words[0])
+		}
+	}
+	if info, err := os.Stat(filepath.Join(filepath.Dir(path), l.Installer)); err == nil && !info.IsDir() {
+		if err := runBuild(ctx, proc.Command{Args: []string{"sh", l.Installer}, Dir: filepath.Dir(path)}); err != nil {
+			return Bot{}, fmt.Errorf("%s: %w", l.Installer, err)
+		}
+	}
 	if plan := compilerFor(extension); plan != nil {
 		var err error
 		if words, err = l.compile(ctx, plan, path); err != nil {

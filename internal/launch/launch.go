@@ -25,6 +25,10 @@ type Launcher struct {
 	Dir string
 	// Progress is told when a build starts.
 	Progress io.Writer
+	// Pythons, if set, lists the programs to try for a .py file.
+	Pythons []string
+	// Installer, if set, names a script that is run first if it lies beside a bot's file.
+	Installer string
 }
 
 // Bot is ready to play any number of matches.

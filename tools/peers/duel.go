@@ -36,8 +36,11 @@ func (t *tally) add(bot, opponent game.PlayerResult) {
 
 func (t *tally) String() string {
 	n := float64(t.games)
-	return fmt.Sprintf("%3d games, score %.0f%%, %d with a fault; CPU a game %.3f s against %.3f s, 1/%.0f",
-		t.games, 100*t.points/n, t.faults, t.cpu[0].Seconds()/n, t.cpu[1].Seconds()/n, t.cpu[1].Seconds()/t.cpu[0].Seconds())
+	text := fmt.Sprintf("%3d games, score %.0f%%, %d with a fault", t.games, 100*t.points/n, t.faults)
+	if ours, theirs := t.cpu[0].Seconds(), t.cpu[1].Seconds(); ours > 0 && theirs > 0 {
+		text += fmt.Sprintf("; CPU a game %.3f s against %.3f s, 1/%.0f", ours/n, theirs/n, theirs/ours)
+	}
+	return text
 }
 
 // duel counts CPU only for bots that are programs, such as "scrim bot halite @potential".

@@ -16,7 +16,6 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/scrim/scrim/games"
 	"github.com/scrim/scrim/games/halite"
 	"github.com/scrim/scrim/games/halite/dropin"
 	"github.com/scrim/scrim/games/halite/hlt"
@@ -41,7 +40,7 @@ func timeHalite(arguments []string) error {
 }
 
 func readScript(path string) (hlt.Script, error) {
-	text, err := files.ReadPacked(path, games.MaxOfficialBytes)
+	text, err := files.ReadPacked(path, files.MaxReplayBytes)
 	if err != nil {
 		return hlt.Script{}, err
 	}
@@ -70,62 +69,28 @@ func raceEngines(scrim, official, reciter, folder string, script hlt.Script) err
 		{"replay, bots print ahead", ahead},
 		{"replay, bots wait for frames", waiting},
 	} {
-		theirs, ours, err := race(folder, scrim, official, work.flags)
+		times, err := race(folder, append([]string{official}, work.flags...), append([]string{scrim, "halite"}, work.flags...), haliteOutcome)
 		if err != nil {
 			return err
 		}
-		printRace(work.name, theirs, ours)
-		fastest = min(fastest, theirs)
+		printRace(work.name, times[0], times[1])
+		fastest = min(fastest, times[0])
 	}
-	ours, err := stepAlone(script)
+	ours, err := timeSteps(script.Layout.Start, script.Turns)
 	if err == nil {
 		printRace("rules in-process", fastest, ours)
 	}
 	return err
 }
 
-func printRace(work string, theirs, ours time.Duration) {
-	fmt.Printf("  %-32s official %7.1f ms   scrim %6.2f ms   %6.1fx\n", work, theirs.Seconds()*1000, ours.Seconds()*1000, theirs.Seconds()/ours.Seconds())
-}
-
-// race runs the engines in turn, and returns their median times if they agree on the result.
-func race(folder, scrim, official string, flags []string) (theirs, ours time.Duration, err error) {
-	const rounds = 11
-	engines := [2][]string{{official}, {scrim, "halite"}}
-	var times [2][]time.Duration
-	for range rounds {
-		var results [2]dropin.Results
-		for i, engine := range engines {
-			finished, err := execute(folder, engine[0], slices.Concat(engine[1:], flags)...)
-			if err == nil {
-				err = json.Unmarshal(finished.stdout, &results[i])
-			}
-			if err != nil {
-				return 0, 0, err
-			}
-			times[i] = append(times[i], finished.elapsed)
-		}
-		if !maps.Equal(results[0].Stats, results[1].Stats) || slices.Contains(slices.Collect(maps.Values(results[0].Terminated)), true) {
-			return 0, 0, fmt.Errorf("the recorded match did not repeat: official %v, scrim %v", results[0].Stats, results[1].Stats)
-		}
+// haliteOutcome fails if a recited command was illegal, which means that the recorded match did not repeat.
+func haliteOutcome(finished run) (string, error) {
+	var results dropin.Results
+	err := json.Unmarshal(finished.stdout, &results)
+	if slices.Contains(slices.Collect(maps.Values(results.Terminated)), true) {
+		err = errors.New("the recorded match did not repeat")
 	}
-	return median(times[0]), median(times[1]), nil
-}
-
-func stepAlone(script hlt.Script) (time.Duration, error) {
-	times := make([]time.Duration, 101)
-	for i := range times {
-		state, err := script.Layout.Start()
-		if err != nil {
-			return 0, err
-		}
-		began := time.Now()
-		for _, actions := range script.Turns {
-			state.Step(actions)
-		}
-		times[i] = time.Since(began)
-	}
-	return median(times), nil
+	return fmt.Sprint(results.Stats), err
 }
 
 // writeAnswers writes what a seat must say: plain, and with the number of lines to read before each answer.

@@ -20,6 +20,7 @@ func main() {
 	root := &cobra.Command{Use: "peers", Short: "Measure scrim side by side with its peers", SilenceUsage: true, SilenceErrors: true}
 	root.AddCommand(
 		command("halite SCRIM OFFICIAL REPLAY...", "Time both engines on the commands of official replays", cobra.MinimumNArgs(3), timeHalite),
+		command("lux SCRIM PACKAGE REPLAY...", "Time both engines; PACKAGE is the folder of @lux-ai/2021-challenge", cobra.MinimumNArgs(3), timeLux),
 		command("runner SCRIM FASTCHESS", "Compare the runners' own CPU for each move", cobra.ExactArgs(2), timeRunners),
 		command("duel GAME BOT OPPONENT GAMES", "Play two bots on seeds from 1000, and compare score and CPU", cobra.ExactArgs(4), duel),
 		hidden(command(chessBotCommand, "", cobra.NoArgs, recitingChessBot)),

@@ -9,7 +9,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -68,8 +67,4 @@ func ownCPU(pid int) (time.Duration, error) {
 		total += time.Duration(ticks) * tick
 	}
 	return total, nil
-}
-
-func median(times []time.Duration) time.Duration {
-	return slices.Sorted(slices.Values(times))[len(times)/2]
 }

@@ -1,0 +1,186 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/scrim/scrim/game"
+	"github.com/scrim/scrim/games"
+	"github.com/scrim/scrim/games/lux"
+	"github.com/scrim/scrim/games/lux/dropin"
+	"github.com/scrim/scrim/games/lux/official"
+	"github.com/scrim/scrim/internal/launch"
+	"github.com/scrim/scrim/internal/term"
+)
+
+type luxCommand struct {
+	settings                                 dropin.Settings
+	width, height, maxTime, memory, logLevel number
+	seed, python                             string
+	convert, tournament, isVersion           bool
+}
+
+func newLux() *cobra.Command {
+	l := luxCommand{
+		width:    number{low: lux.MinSize, high: lux.MaxSize},
+		height:   number{low: lux.MinSize, high: lux.MaxSize},
+		maxTime:  number{value: 3000, given: true, high: math.MaxInt32},
+		memory:   number{value: 4000, given: true, low: 1, high: math.MaxInt32},
+		logLevel: number{value: 2, given: true, high: 5},
+	}
+	command := &cobra.Command{
+		Use:     "lux-ai-2021 [flags] AGENT AGENT",
+		GroupID: dropInGroup,
+		Short:   "Stand in for the official lux-ai-2021",
+		Long: "Play a Lux AI 2021 match with the flags, results and replay of the official tool " + official.Version + ".\n" +
+			"Each AGENT is a bot's main file, or any other BOT of 'scrim play' that is a program.\n" +
+			"A link to scrim that is named lux-ai-2021 does the same.",
+		Example: "  scrim lux-ai-2021 main.py \"scrim bot lux @simple\" --seed 7 --out=replay.json",
+		// The official spellings need rewriting first.
+		DisableFlagParsing: true,
+		RunE:               l.run,
+	}
+	flags := command.Flags()
+	flags.StringVar(&l.seed, "seed", "", "seed of the map, a whole `NUMBER` (default random)")
+	flags.Var(&l.width, "width", "width of the map (default from the seed)")
+	flags.Var(&l.height, "height", "height of the map, the same as its width")
+	flags.StringVar(&l.settings.Out, "out", "", "write the replay to `FILE` (default in replays/)")
+	flags.BoolVar(&l.settings.Stateful, "statefulReplay", false, "put every state in the replay")
+	flags.BoolVar(&l.settings.StoreReplay, "storeReplay", true, "write the replay")
+	flags.BoolVar(&l.settings.StoreLogs, "storeLogs", true, "write the agents' stderr in errorlogs/")
+	flags.Var(&l.maxTime, "maxtime", "milliseconds for each turn, with no reserve")
+	flags.Var(&l.memory, "memory", "megabytes for each agent, on Linux")
+	flags.Var(&l.logLevel, "loglevel", "0 for nothing, 1 for errors, 2 for warnings and agents' stderr too")
+	flags.StringVar(&l.python, "python", "", "the `PROGRAM` that runs .py agents (default python, or else python3)")
+	flags.BoolVar(&l.convert, "convertToStateful", false, "turn the replay NAME.json into NAME_stateful.json")
+	flags.BoolVar(&l.isVersion, "version", false, "print the version and exit")
+	flags.BoolVar(&l.tournament, "tournament", false, "not supported")
+	flags.String("rankSystem", "", "for --tournament")
+	flags.String("maxConcurrentMatches", "", "for --tournament")
+	return command
+}
+
+func (l *luxCommand) run(command *cobra.Command, arguments []string) error {
+	flags, out := command.Flags(), &report{to: command.OutOrStdout()}
+	if err := flags.Parse(yargsSpelling(flags, arguments)); err != nil {
+		return usageError(err)
+	}
+	switch help, _ := flags.GetBool("help"); {
+	case help:
+		return command.Help()
+	case l.isVersion:
+		out.printf("%s\n", official.Version)
+		return out.err
+	case l.tournament:
+		return usageError(errors.New("--tournament is not supported"))
+	case l.convert:
+		return convertLuxReplays(out, flags.Args())
+	case flags.NArg() != lux.Teams:
+		return usageError(fmt.Errorf("lux-ai-2021 takes two agents, not %d, as in: scrim lux-ai-2021 main.py main.py", flags.NArg()))
+	}
+	match, err := l.setUp(out)
+	if err != nil {
+		return usageError(err)
+	}
+	return stoppable(func(ctx context.Context) error {
+		agents, err := l.prepareAgents(ctx, command, match.Size())
+		if err != nil {
+			return err
+		}
+		return match.Play(ctx, agents)
+	})
+}
+
+// yargsSpelling rewrites what the official tool's parser also takes: --flag false, --no-flag and --kebab-case.
+func yargsSpelling(flags *pflag.FlagSet, arguments []string) []string {
+	find := func(name string) (found *pflag.Flag) {
+		flags.VisitAll(func(flag *pflag.Flag) {
+			if strings.EqualFold(flag.Name, strings.ReplaceAll(name, "-", "")) {
+				found = flag
+			}
+		})
+		return found
+	}
+	spelt := slices.Clone(arguments)
+	for i := 0; i < len(spelt) && spelt[i] != "--"; i++ {
+		name, isFlag := strings.CutPrefix(spelt[i], "--")
+		name, value, hasValue := strings.Cut(name, "=")
+		if positive, negated := strings.CutPrefix(name, "no-"); negated && !hasValue {
+			name, value, hasValue = positive, "false", true
+		}
+		flag := find(name)
+		if !isFlag || flag == nil {
+			continue
+		}
+		if next := i + 1; !hasValue && next < len(spelt) && (flag.NoOptDefVal == "" || spelt[next] == "true" || spelt[next] == "false") {
+			value, hasValue = spelt[next], true
+			spelt = slices.Delete(spelt, next, next+1)
+		}
+		if spelt[i] = "--" + flag.Name; hasValue {
+			spelt[i] += "=" + value
+		}
+	}
+	return spelt
+}
+
+func convertLuxReplays(out *report, paths []string) error {
+	if len(paths) == 0 {
+		return usageError(errors.New("--convertToStateful takes a replay file"))
+	}
+	for _, path := range paths {
+		converted, err := dropin.Convert(path)
+		if err != nil {
+			return err
+		}
+		out.printf("Converted %s. Stateful replay at %s\n", term.Line(path), term.Line(converted))
+	}
+	return out.err
+}
+
+func (l *luxCommand) setUp(out *report) (*dropin.Match, error) {
+	const usualSeeds = 1e9
+	s := l.settings
+	if s.Seed = rand.Int64N(usualSeeds); l.seed != "" {
+		var err error
+		if s.Seed, err = strconv.ParseInt(l.seed, 10, 64); err != nil || s.Seed > lux.MaxSeed || s.Seed < -lux.MaxSeed {
+			return nil, fmt.Errorf("--seed must be a whole number of at most 53 bits, not %q", l.seed)
+		}
+	}
+	s.Width, s.Height, s.Console, s.LogLevel = int(l.width.value), int(l.height.value), out.to, int(l.logLevel.value)
+	s.TurnTime, s.MaxMemory = time.Duration(l.maxTime.value)*time.Millisecond, int(l.memory.value)*1e6
+	return dropin.New(s)
+}
+
+func (l *luxCommand) prepareAgents(ctx context.Context, command *cobra.Command, size int) ([]dropin.Agent, error) {
+	g, err := games.Find(lux.Game().Name)
+	if err != nil {
+		return nil, err
+	}
+	launcher := launch.Launcher{Game: g, Dir: defaultDir, Progress: command.ErrOrStderr(), Pythons: []string{"python", "python3"}, Installer: "install.sh"}
+	if l.python != "" {
+		launcher.Pythons = []string{l.python}
+	}
+	var agents []dropin.Agent
+	for _, argument := range command.Flags().Args() {
+		bot, err := launcher.Prepare(ctx, argument)
+		if err != nil {
+			return nil, err
+		}
+		player := bot.Player(game.Options{game.Players: strconv.Itoa(lux.Teams), "size": strconv.Itoa(size)})
+		if player.Program == nil {
+			return nil, usageError(fmt.Errorf("an agent is a program; write \"scrim bot lux %s\"", argument))
+		}
+		agents = append(agents, dropin.Agent{Name: player.Name, Program: player.Program, Params: player.Params})
+	}
+	return agents, nil
+}
