@@ -3,6 +3,7 @@ module github.com/scrim/scrim
 go 1.26.0
 
 require (
+	github.com/coder/websocket v1.8.17
 	github.com/go-json-experiment/json v1.27.2
 	github.com/goccy/go-yaml v1.19.2
 	github.com/jedib0t/go-pretty/v6 v6.10.0

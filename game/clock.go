@@ -14,7 +14,7 @@ const (
 // Clock holds the time limits of a bot that runs as a program. The zero value
 // sets no limits.
 type Clock struct {
-	// Start is the time allowed for starting up and answering the greeting, in a protocol that has one.
+	// Start is the time allowed for connecting, or for answering the greeting. Without either, a program starts up in its first turn.
 	Start time.Duration
 	// Turn is the time allowed for each answer.
 	Turn time.Duration
@@ -33,7 +33,7 @@ func (c Clock) Options() []Option {
 		limit(reserveOption, "milliseconds of overrun allowed in a match", 0, c.Reserve),
 	}
 	if c.Start > 0 {
-		options = append(options, limit(startOption, "milliseconds for a program to start", 1, c.Start))
+		options = append(options, limit(startOption, "milliseconds for a program to connect, or to answer a greeting", 1, c.Start))
 	}
 	return options
 }

@@ -16,7 +16,7 @@ func ExampleParams() {
 	fmt.Println(newBot(game.Setup{}).Act(18), newBot(game.Setup{Params: &game.Params{Values: game.Values{"limit": 20}}}).Act(18))
 	fmt.Println(game.Values{"limit": 30}.Check(newBot.Params()))
 	// Output:
-	// [{Name:limit Doc:total at which to stand Value:17 Min:12 Max:21 Int:true}]
+	// [{Name:limit Doc:total at which to stand Value:17 Min:12 Max:21 Int:true Choices:[]}]
 	// false true
 	// parameter limit must be from 12 to 21, not 30
 }

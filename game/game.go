@@ -13,7 +13,13 @@
 // processor.
 package game
 
-import "io"
+import (
+	"io"
+	"time"
+)
+
+// MaxExactSeed is the largest seed that every language reads exactly from JSON.
+const MaxExactSeed = 1<<53 - 1
 
 // Info describes a game without naming its types.
 type Info struct {
@@ -23,6 +29,8 @@ type Info struct {
 	Rules   int      `json:"rules"`
 	MaxSeed uint64   `json:"max_seed"`
 	Options []Option `json:"options"`
+	// Tick is how long a turn lasts in a game that can be played by the clock, and otherwise 0.
+	Tick time.Duration `json:"-"`
 	// Complete, if set, fills in the options that have no fixed default and
 	// refuses combinations that cannot be played.
 	Complete func(options Options, seed uint64) error `json:"-"`
@@ -37,7 +45,7 @@ type Game[S State[S, O, A], O, A any] struct {
 	AppendAction func(text []byte, action A) []byte
 	ParseAction  func(text []byte) (A, error)
 	// NewHost returns the engine's side of the protocol for one match.
-	NewHost func(state S) Host[A]
+	NewHost func(state S, names []string) Host[A]
 	// NewClient returns a bot's side of the protocol.
 	NewClient func(from io.Reader, to io.Writer) Client[O, A]
 }

@@ -2,8 +2,6 @@ package game
 
 import (
 	"fmt"
-	"maps"
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -11,20 +9,25 @@ import (
 // Players is the option, common to all games, that gives the number of seats.
 const Players = "players"
 
-// Option is a setting of a game: one of Choices or, without those, a whole
-// number from Min to Max.
+// Option is a setting of a game: one of Choices, a text of some Form or, with
+// neither, a whole number from Min to Max.
 type Option struct {
 	Name string `json:"name"`
 	Doc  string `json:"doc"`
 	// Default is empty if [Info.Complete] supplies the value.
 	Default string   `json:"default,omitempty"`
 	Choices []string `json:"choices,omitempty"`
-	Min     int      `json:"min,omitzero"`
-	Max     int      `json:"max,omitzero"`
+	// Form describes a text, which [Info.Complete] must check.
+	Form string `json:"form,omitempty"`
+	Min  int    `json:"min,omitzero"`
+	Max  int    `json:"max,omitzero"`
 }
 
 // Allowed describes the values that the option takes.
 func (o Option) Allowed() string {
+	if o.Form != "" {
+		return o.Form
+	}
 	if last := len(o.Choices) - 1; last > 0 {
 		return strings.Join(o.Choices[:last], ", ") + " or " + o.Choices[last]
 	}
@@ -34,7 +37,10 @@ func (o Option) Allowed() string {
 	return fmt.Sprintf("%d to %d", o.Min, o.Max)
 }
 
-func (o Option) canonical(text string) (string, error) {
+func (o *Option) canonical(text string) (string, error) {
+	if o.Form != "" {
+		return text, nil
+	}
 	for _, choice := range o.Choices {
 		if strings.EqualFold(choice, text) {
 			return choice, nil
@@ -59,29 +65,42 @@ func (o Options) Int(name string) int {
 	return n
 }
 
+// Bool returns an option whose choices are false and true.
+func (o Options) Bool(name string) bool { return o[name] == "true" }
+
 // SetInt sets a whole-number option.
 func (o Options) SetInt(name string, value int) { o[name] = strconv.Itoa(value) }
 
 // Check returns the given options in their canonical spelling, or the first fault in them.
 func (g Info) Check(given Options) (Options, error) {
 	checked := make(Options, len(g.Options))
-	for _, name := range slices.Sorted(maps.Keys(given)) {
-		i := slices.IndexFunc(g.Options, func(o Option) bool { return strings.EqualFold(o.Name, name) })
-		if i < 0 {
-			return nil, fmt.Errorf("%s has no option %q; it has %s", g.Name, name,
-				listNames(g.Options, func(o Option) string { return o.Name }))
+	var first error
+	for name, text := range given {
+		// The choice among several faults must not depend on the order of a map.
+		if err := g.checkInto(checked, name, text); err != nil && (first == nil || err.Error() < first.Error()) {
+			first = err
 		}
-		option := g.Options[i]
-		value, err := option.canonical(given[name])
-		if err != nil {
-			return nil, err
-		}
-		if earlier, set := checked[option.Name]; set && earlier != value {
-			return nil, fmt.Errorf("option %s is given as both %s and %s", option.Name, earlier, value)
-		}
-		checked[option.Name] = value
+	}
+	if first != nil {
+		return nil, first
 	}
 	return checked, nil
+}
+
+func (g Info) checkInto(checked Options, name, text string) error {
+	for i := range g.Options {
+		option := &g.Options[i]
+		if len(option.Name) != len(name) || !strings.EqualFold(option.Name, name) {
+			continue
+		}
+		value, err := option.canonical(text)
+		if earlier, set := checked[option.Name]; err == nil && set && earlier != value {
+			return fmt.Errorf("option %s is given twice", option.Name)
+		}
+		checked[option.Name] = value
+		return err
+	}
+	return fmt.Errorf("%s has no option %q; it has %s", g.Name, name, listNames(g.Options, func(o Option) string { return o.Name }))
 }
 
 // Resolve checks the given options and returns all options of the match that
@@ -94,8 +113,8 @@ func (g Info) Resolve(given Options, seed uint64) (Options, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, option := range g.Options {
-		if _, set := options[option.Name]; !set && option.Default != "" {
+	for i := range g.Options {
+		if option := &g.Options[i]; option.Default != "" && options[option.Name] == "" {
 			options[option.Name] = option.Default
 		}
 	}

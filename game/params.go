@@ -17,6 +17,8 @@ type Param struct {
 	Min   float64 `json:"min"`
 	Max   float64 `json:"max"`
 	Int   bool    `json:"int"`
+	// Choices, if set, names the values from 0 up.
+	Choices []string `json:"choices,omitempty"`
 }
 
 // Check reports whether value is one that the parameter may take.
@@ -63,6 +65,11 @@ func (p *Params) Float(name string, value, low, high float64, doc string) float6
 // Int is [Params.Float] for a whole number.
 func (p *Params) Int(name string, value, low, high int, doc string) int {
 	return int(p.declare(Param{Name: name, Doc: doc, Value: float64(value), Min: float64(low), Max: float64(high), Int: true}))
+}
+
+// Choice declares a parameter that picks one of several named variants, and returns its index.
+func (p *Params) Choice(name string, value int, choices []string, doc string) int {
+	return int(p.declare(Param{Name: name, Doc: doc, Value: float64(value), Max: float64(len(choices) - 1), Int: true, Choices: choices}))
 }
 
 func (p *Params) declare(param Param) float64 {

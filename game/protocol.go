@@ -29,9 +29,21 @@ type Greeter interface {
 	Name(line []byte) string
 }
 
-// Salvager is a [Host] whose rules play what a bot had sent of its answer when it crashed or ran out of time.
-type Salvager[A any] interface {
-	Unfinished(seat int) A
+// Gatherer is a [Host] whose rules play whatever a bot has sent when a turn
+// ends, also if it then crashed or had not finished.
+type Gatherer[A any] interface {
+	// Take is called once a turn for each seat that was asked.
+	Take(seat int) A
+}
+
+// Responder is a [Host] whose bots may speak at any time, and are told things
+// between their turns. Nothing that they send is queued for later.
+type Responder interface {
+	// Overhear takes a line from a seat that is not being asked.
+	Overhear(seat int, line []byte)
+	// News returns what seat is to be sent now. It is called after every line
+	// from that seat, and after every turn. The bytes stay valid until the next call.
+	News(seat int) []byte
 }
 
 // Client is a bot's side of a game's protocol.

@@ -9,19 +9,26 @@ import (
 
 	"github.com/scrim/scrim/client"
 	"github.com/scrim/scrim/game"
+	"github.com/scrim/scrim/internal/endpoint"
 	"github.com/scrim/scrim/match"
 	"github.com/scrim/scrim/replay"
 )
 
 // bound implements [Game] for any game.
 type bound[S game.State[S, O, A], O, A any] struct {
-	game   game.Game[S, O, A]
-	bots   []game.Builtin[O, A]
-	format officialFormat
+	game game.Game[S, O, A]
+	bots []game.Builtin[O, A]
+	extras
 }
 
-func bind[S game.State[S, O, A], O, A any](g game.Game[S, O, A], bots []game.Builtin[O, A], format officialFormat) Game {
-	return &bound[S, O, A]{game: g, bots: bots, format: format}
+// extras are what only some games have.
+type extras struct {
+	format  officialFormat
+	network endpoint.Protocol
+}
+
+func bind[S game.State[S, O, A], O, A any](g game.Game[S, O, A], bots []game.Builtin[O, A], more extras) Game {
+	return &bound[S, O, A]{game: g, bots: bots, extras: more}
 }
 
 func (b *bound[S, O, A]) Info() game.Info          { return b.game.Info }
@@ -62,8 +69,14 @@ func (b *bound[S, O, A]) builtin(name string) (game.Builtin[O, A], error) {
 
 func (b *bound[S, O, A]) Play(ctx context.Context, config match.Config, players ...Player) (game.Result, error) {
 	typed := make([]match.Player[O, A], len(players))
+	endpoints := switchboard{game: b.game.Name, protocol: b.network}
+	defer endpoints.close()
 	for seat, player := range players {
-		typed[seat] = match.Player[O, A]{Name: player.Name, Program: player.Program, Params: player.Params}
+		program, err := endpoints.program(player)
+		if err != nil {
+			return game.Result{}, err
+		}
+		typed[seat] = match.Player[O, A]{Name: player.Name, Program: program, Params: player.Params}
 		if player.Builtin != "" {
 			builtin, err := b.builtin(player.Builtin)
 			if err != nil {

@@ -9,9 +9,15 @@ import (
 
 	"github.com/scrim/scrim/client"
 	"github.com/scrim/scrim/game"
+	"github.com/scrim/scrim/games/battleship"
+	battleshipbots "github.com/scrim/scrim/games/battleship/bots"
+	"github.com/scrim/scrim/games/battleship/socket"
 	"github.com/scrim/scrim/games/halite"
 	halitebots "github.com/scrim/scrim/games/halite/bots"
 	"github.com/scrim/scrim/games/halite/hlt"
+	"github.com/scrim/scrim/games/kart"
+	kartbots "github.com/scrim/scrim/games/kart/bots"
+	"github.com/scrim/scrim/games/kart/httpapi"
 	"github.com/scrim/scrim/games/lux"
 	luxbots "github.com/scrim/scrim/games/lux/bots"
 	"github.com/scrim/scrim/games/lux/official"
@@ -22,8 +28,10 @@ import (
 // All returns every game.
 func All() []Game {
 	return []Game{
-		bind(halite.Game(), halitebots.All(), officialFormat{recognise: hlt.Recognise, verify: hlt.Verify}),
-		bind(lux.Game(), luxbots.All(), officialFormat{recognise: official.Recognise, verify: official.Verify}),
+		bind(halite.Game(), halitebots.All(), extras{format: officialFormat{recognise: hlt.Recognise, verify: hlt.Verify}}),
+		bind(lux.Game(), luxbots.All(), extras{format: officialFormat{recognise: official.Recognise, verify: official.Verify}}),
+		bind(kart.Game(), kartbots.All(), extras{network: httpapi.Protocol()}),
+		bind(battleship.Game(), battleshipbots.All(), extras{network: socket.Protocol()}),
 	}
 }
 
@@ -63,11 +71,13 @@ type Bot struct {
 	Params []game.Param `json:"params"`
 }
 
-// Player is who takes a seat: the built-in bot named by Builtin, or else Program.
+// Player is who takes a seat: the built-in bot named by Builtin, a Remote one, or else
+// Program, which connects over the network if it has {url} or {key} among its words.
 type Player struct {
 	Name    string
 	Builtin string
 	Program *match.Program
+	Remote  *Remote
 	Params  game.Values
 }
 

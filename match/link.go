@@ -8,10 +8,10 @@ import (
 	"github.com/scrim/scrim/internal/proc"
 )
 
-// MaxAnswerBytes limits a program's answer to one prompt, in however many lines.
+// MaxAnswerBytes limits a program's answer to one prompt, in however many lines; or, where it may speak at any time, one line.
 const MaxAnswerBytes = 1 << 20
 
-// maxQueuedBytes limits the answers that are read ahead of their turns.
+// maxQueuedBytes limits the answers that are read ahead of their turns, and the replies that a bot leaves unread.
 const maxQueuedBytes = 4 * MaxAnswerBytes
 
 // link is the connection to one program, and its clock.
@@ -19,6 +19,8 @@ type link struct {
 	process *proc.Process
 	journal *journal
 	name    string
+	// relayed bots talk over the network, and chatty ones may at any time.
+	relayed, chatty bool
 
 	unsent []byte
 	inbox  []byte // inbox[taken:] is unread, and has no line feed before scanned
@@ -29,15 +31,24 @@ type link struct {
 	heard    bool // it has sent a line
 	answered int  // bytes of the current answer
 
-	waiting   bool
-	dismissed bool
-	since     time.Time // when the clock started
-	reserve   time.Duration
+	asked                bool // in this turn
+	waiting              bool
+	naming               bool // what it is asked for is its name
+	condemned, dismissed bool
+	since                time.Time // when the clock started
+	reserve              time.Duration
+}
+
+func (l *link) ask(prompt []byte) {
+	l.waiting, l.answered = true, 0
+	l.send(prompt)
 }
 
 func (l *link) send(text []byte) {
-	l.waiting, l.answered = true, 0
-	l.unsent = l.process.Write(text)
+	if len(l.unsent) == 0 && len(text) > 0 {
+		text = l.process.Write(text)
+	}
+	l.unsent = append(l.unsent, text...)
 }
 
 // wants returns the streams to watch. Stdout is read while a prompt is stuck
@@ -50,7 +61,7 @@ func (l *link) wants() proc.Streams {
 	if len(l.unsent) > 0 {
 		streams |= proc.Stdin
 	}
-	if l.waiting && len(l.inbox)-l.taken < maxQueuedBytes {
+	if (l.waiting || l.chatty) && len(l.inbox)-l.taken+len(l.unsent) < maxQueuedBytes {
 		streams |= proc.Stdout
 	}
 	return streams
@@ -76,6 +87,9 @@ func (l *link) nextLine() (line []byte, found bool) {
 	line = l.inbox[l.taken : l.scanned+length]
 	l.taken = l.scanned + length + 1
 	l.scanned = l.taken
+	if l.chatty {
+		l.answered = 0
+	}
 	l.answered, l.heard = l.answered+len(line)+1, true
 	return line, true
 }

@@ -30,13 +30,15 @@ type Config struct {
 	Options game.Options
 	// Replay, if set, receives the replay as the match goes on.
 	Replay io.Writer
+	// Realtime plays by the clock, which waits for nobody. The game must have a Tick.
+	Realtime bool
 	// Debugger, if set, stops the clocks.
 	Debugger Debugger
 }
 
 // Debugger follows a match for someone who is stepping through a bot.
 type Debugger interface {
-	// Started is given each seat's process id, 0 for an in-process bot. The match waits for it to return.
+	// Started is given each seat's process id: 0 for an in-process bot, and -1 for a remote one. The match waits for it to return.
 	Started(ctx context.Context, pids []int)
 	// Log is given a bot's log as soon as it is written.
 	Log(seat int, text []byte)
@@ -44,6 +46,12 @@ type Debugger interface {
 
 // Resolve returns all options of the match that c describes, for that many players.
 func (c Config) Resolve(info game.Info, players int) (game.Options, error) {
+	if c.Realtime && info.Tick == 0 {
+		return nil, fmt.Errorf("%s is not a real-time game", info.Name)
+	}
+	if options, err := info.Resolve(c.Options, c.Seed); err == nil && options.Int(game.Players) == players {
+		return options, nil
+	}
 	given, err := info.Check(c.Options)
 	if err != nil {
 		return nil, err
@@ -66,7 +74,7 @@ func Play[S game.State[S, O, A], O, A any](ctx context.Context, g game.Game[S, O
 	if err != nil {
 		return game.Result{}, err
 	}
-	table := Table[S, O, A]{Game: g, State: state, Seed: config.Seed, Options: options, Players: players, Debugger: config.Debugger}
+	table := Table[S, O, A]{Game: g, State: state, Seed: config.Seed, Options: options, Players: players, Realtime: config.Realtime, Debugger: config.Debugger}
 	if config.Debugger == nil {
 		table.Clock = options.Clock()
 	}

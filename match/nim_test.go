@@ -95,7 +95,7 @@ func nimGame() game.Game[*nim, int, int] {
 		New:          func(_ game.Options, seed uint64) (*nim, error) { return &nim{heap: 10 + int(seed), winner: -1}, nil },
 		AppendAction: func(text []byte, take int) []byte { return strconv.AppendInt(text, int64(take), 10) },
 		ParseAction:  func(text []byte) (int, error) { return strconv.Atoi(string(text)) },
-		NewHost:      func(n *nim) game.Host[int] { return n },
+		NewHost:      func(n *nim, _ []string) game.Host[int] { return n },
 		NewClient:    func(from io.Reader, to io.Writer) game.Client[int, int] { return nimClient{bufio.NewReader(from), to} },
 	}
 }

@@ -21,6 +21,8 @@ type Table[S game.State[S, O, A], O, A any] struct {
 	Options game.Options
 	Players []Player[O, A]
 	Clock   game.Clock
+	// Realtime gives every turn after the first one Tick of the game, and no time limit.
+	Realtime bool
 	// MaxMemory, if set, limits the resident bytes of each program, on Linux.
 	MaxMemory int
 	// Watch, if set, is called after start-up and after every turn. An error ends the match.
@@ -59,6 +61,7 @@ type running[S game.State[S, O, A], O, A any] struct {
 	local    game.Seats
 	programs *programs[A] // nil if all bots are in-process
 	turn     Turn[A]
+	tickEnds time.Time // in real time, once the first turn is over
 }
 
 // Run plays the match to its end. No program outlives it.
@@ -73,6 +76,7 @@ func (t *Table[S, O, A]) Run(ctx context.Context) (game.Result, error) {
 		over := m.State.Over()
 		if over {
 			// Stopping first puts the bots' last words into the last turn.
+			m.programs.sayGoodbye()
 			m.programs.stop()
 		}
 		if m.Watch != nil {
@@ -100,7 +104,7 @@ func (m *running[S, O, A]) start(ctx context.Context) error {
 		switch {
 		case player.New != nil:
 			err = m.seatBot(i)
-		case player.Program != nil && len(player.Program.Args) > 0:
+		case player.Program != nil && (len(player.Program.Args) > 0 || player.Program.Relay != nil):
 			err = m.seatProgram(i)
 		default:
 			err = fmt.Errorf("%s: neither a bot nor a program", player.Name)
@@ -118,11 +122,14 @@ func (m *running[S, O, A]) start(ctx context.Context) error {
 		}
 	}
 	m.withdrawFailed()
+	if m.programs != nil {
+		m.programs.spreadNews()
+	}
 	return nil
 }
 
 func (m *running[S, O, A]) seatBot(i int) error {
-	defer m.survivePanic(i)
+	defer func() { m.notePanic(i, recover()) }()
 	player, s := m.Players[i], &m.seats[i]
 	setup := game.Setup{Seat: i, Seed: game.BotSeed(m.Seed, i), Log: &s.journal}
 	if len(player.Params) > 0 {
@@ -141,7 +148,12 @@ func (m *running[S, O, A]) seatBot(i int) error {
 
 func (m *running[S, O, A]) seatProgram(i int) error {
 	if m.programs == nil {
-		m.programs = &programs[A]{host: m.Game.NewHost(m.State), clock: m.Clock, maxMemory: m.MaxMemory, turn: &m.turn, fail: m.fail, unstartable: m.unstartable}
+		names := make([]string, len(m.Players))
+		for seat, player := range m.Players {
+			names[seat] = player.Name
+		}
+		m.programs = &programs[A]{clock: m.Clock, maxMemory: m.MaxMemory, turn: &m.turn, fail: m.fail, unstartable: m.unstartable}
+		m.programs.use(m.Game.NewHost(m.State, names))
 	}
 	if err := m.programs.start(*m.Players[i].Program, m.Players[i].Params, game.BotSeed(m.Seed, i), &m.seats[i].journal); err != nil {
 		return m.unstartable(i, err)
@@ -163,39 +175,67 @@ func (m *running[S, O, A]) playTurn(ctx context.Context, acting game.Seats) erro
 	}
 	turn := &m.turn
 	turn.Number++
+	for i := range turn.Answered.All() {
+		var none A
+		turn.Actions[i] = none
+	}
 	turn.Answered, turn.Faults = 0, turn.Faults[:0]
-	clear(turn.Actions)
 
 	if m.programs != nil {
 		m.programs.prompt(acting)
 	}
 	for i := range (acting & m.local).All() {
+		if m.Watch == nil {
+			m.think(i)
+			continue
+		}
+		began := time.Now()
 		m.think(i)
+		turn.Elapsed[i] = time.Since(began)
 	}
 	if m.programs != nil {
-		if err := m.programs.collect(ctx); err != nil {
+		if err := m.programs.collect(ctx, m.tickEnds); err != nil {
 			return err
 		}
 	}
-	m.withdrawFailed()
+	if m.Realtime {
+		m.keepPace()
+	}
+	if len(turn.Faults) > 0 {
+		m.withdrawFailed()
+	}
 	for _, foul := range m.State.Step(turn.Actions) {
 		m.programs.dismiss(foul.Seat)
 		m.fail(foul.Seat, game.Illegal, foul.Text)
 	}
+	if m.programs != nil {
+		m.programs.spreadNews()
+	}
 	return nil
 }
 
-func (m *running[S, O, A]) think(i int) {
-	defer m.survivePanic(i)
-	if m.Watch != nil {
-		defer func(began time.Time) { m.turn.Elapsed[i] = time.Since(began) }(time.Now())
+// keepPace waits for the end of the tick. The next is counted from then, so that delays do not add up.
+func (m *running[S, O, A]) keepPace() {
+	time.Sleep(time.Until(m.tickEnds))
+	// After the first turn, or a stall of the machine, there is nothing to catch up with.
+	if time.Since(m.tickEnds) > m.Game.Tick {
+		m.tickEnds = time.Now()
 	}
+	m.tickEnds = m.tickEnds.Add(m.Game.Tick)
+}
+
+func (m *running[S, O, A]) think(i int) {
+	defer func() {
+		if !m.turn.Answered.Has(i) {
+			m.notePanic(i, recover())
+		}
+	}()
 	m.turn.Actions[i] = m.seats[i].bot.Act(m.State.Observe(i))
 	m.turn.Answered |= game.Seat(i)
 }
 
-func (m *running[S, O, A]) survivePanic(i int) {
-	if cause := recover(); cause != nil {
+func (m *running[S, O, A]) notePanic(i int, cause any) {
+	if cause != nil {
 		m.seats[i].journal.add(debug.Stack())
 		m.fail(i, game.Crashed, fmt.Sprintf("panicked: %v", cause))
 	}

@@ -60,7 +60,7 @@ func (r remote) exchange(t *testing.T, message []byte, hear func(line []byte) (c
 
 func (s subject[S, O, A]) playsTheSameOverProtocol(t *testing.T, reference course[A]) {
 	state, seats := s.start(t)
-	host, remotes := s.game.NewHost(state), make([]remote, seats)
+	host, remotes := s.game.NewHost(state, make([]string, seats)), make([]remote, seats)
 	for seat := range remotes {
 		remotes[seat] = s.connect(t, seat)
 		if greeter, greets := host.(game.Greeter); greets {
@@ -82,9 +82,19 @@ func (s subject[S, O, A]) playsTheSameOverProtocol(t *testing.T, reference cours
 				}
 				return complete
 			})
+			if gatherer, gathers := host.(game.Gatherer[A]); gathers {
+				actions[seat] = gatherer.Take(seat)
+			}
 		}
 		if state.Step(actions); state.Checksum() != checksum {
 			t.Fatalf("turn %d differs from the match played in-process", turn+1)
+		}
+		if responder, responds := host.(game.Responder); responds {
+			for seat, remote := range remotes {
+				if _, err := remote.to.Write(responder.News(seat)); err != nil {
+					t.Fatal(err)
+				}
+			}
 		}
 	}
 }

@@ -20,7 +20,7 @@ type host struct {
 	warnings          []game.Notice
 }
 
-func newHost(state *State) game.Host[Commands] {
+func newHost(state *State, _ []string) game.Host[Commands] {
 	return &host{board: &state.Board, answers: make([]Commands, len(state.players))}
 }
 

@@ -67,7 +67,7 @@ const (
 
 func TestHostSpeaksTheOfficialText(t *testing.T) {
 	state, _ := NewState(5, 8, 2)
-	host := newHost(state)
+	host := newHost(state, nil)
 	greeter := host.(game.Greeter)
 	if got := string(greeter.Greeting(1)); got != sampleGreeting {
 		t.Errorf("greeting:\n%s", got)

@@ -8,9 +8,6 @@ import (
 
 const sizeOption = "size"
 
-// MaxSeed is the largest whole number that the official engine, in JavaScript, holds exactly.
-const MaxSeed = 1<<53 - 1
-
 // Bot is a Lux bot.
 type Bot = game.Bot[Observation, Commands]
 
@@ -21,7 +18,7 @@ func Game() game.Game[*State, Observation, Commands] {
 			Name:    "lux",
 			Title:   "Lux AI 2021",
 			Rules:   1,
-			MaxSeed: MaxSeed,
+			MaxSeed: game.MaxExactSeed,
 			Options: append([]game.Option{
 				{Name: game.Players, Doc: "number of players", Default: "2", Choices: []string{"2"}},
 				{Name: sizeOption, Doc: "side of the map, an even number; by default 12, 16, 24 or 32, from the seed", Min: MinSize, Max: MaxSize},

@@ -8,6 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/scrim/scrim/game"
 	"github.com/scrim/scrim/internal/property"
 	"github.com/scrim/scrim/internal/reference"
 )
@@ -41,7 +42,7 @@ func TestDiceAreSeedrandoms(t *testing.T) {
 func TestMapsAreFairAndRich(t *testing.T) {
 	property.Check(t, func(t *rapid.T) {
 		size := 2 * rapid.IntRange(MinSize/2, 24).Draw(t, "half")
-		state, err := NewState(rapid.Int64Range(-MaxSeed, MaxSeed).Draw(t, "seed"), size)
+		state, err := NewState(rapid.Int64Range(-game.MaxExactSeed, game.MaxExactSeed).Draw(t, "seed"), size)
 		if err != nil {
 			t.Fatal(err)
 		}

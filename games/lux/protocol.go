@@ -19,7 +19,9 @@ type host struct {
 	answers     [Teams]Commands
 }
 
-func newHost(state *State) game.Host[Commands] { return &host{board: &state.Board, writtenFor: -1} }
+func newHost(state *State, _ []string) game.Host[Commands] {
+	return &host{board: &state.Board, writtenFor: -1}
+}
 
 func (h *host) Prompt(team int) []byte {
 	b := h.board
@@ -41,7 +43,7 @@ func (h *host) Answer(team int, line []byte) (Commands, bool, error) {
 	return nil, false, nil
 }
 
-func (h *host) Unfinished(team int) Commands { return h.answers[team] }
+func (h *host) Take(team int) Commands { return h.answers[team] }
 
 // client rebuilds the board from the official protocol.
 type client struct {

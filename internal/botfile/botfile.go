@@ -15,6 +15,7 @@ import (
 	"github.com/goccy/go-yaml"
 
 	"github.com/scrim/scrim/game"
+	"github.com/scrim/scrim/internal/endpoint"
 	"github.com/scrim/scrim/internal/files"
 )
 
@@ -75,7 +76,7 @@ func parseBot(text []byte, info game.Info) (Bot, error) {
 		return Bot{}, err
 	}
 	for _, found := range placeholders().FindAllString(bot.Run, -1) {
-		if _, known := bot.Values[strings.Trim(found, "{}")]; !known && found[0] != '$' {
+		if _, known := bot.Values[strings.Trim(found, "{}")]; !known && !isKept(found) {
 			return Bot{}, fmt.Errorf("run uses %s, which is not under params (%s)", found, strings.Join(slices.Sorted(maps.Keys(bot.Values)), ", "))
 		}
 	}
@@ -125,10 +126,15 @@ func decode(text []byte, into any) error {
 // placeholders also matches ${name}, so that a shell variable can be told from a parameter.
 func placeholders() *regexp.Regexp { return regexp.MustCompile(`\$?\{[A-Za-z_][\w.-]*\}`) }
 
+// isKept is true of shell variables, and of what is filled in only when a match starts.
+func isKept(found string) bool {
+	return found[0] == '$' || found == endpoint.URLPlaceholder || found == endpoint.KeyPlaceholder
+}
+
 // Command returns Run with each {name} replaced by that parameter's value.
 func (b Bot) Command(values game.Values) string {
 	return placeholders().ReplaceAllStringFunc(b.Run, func(found string) string {
-		if found[0] == '$' {
+		if isKept(found) {
 			return found
 		}
 		return strconv.FormatFloat(values[strings.Trim(found, "{}")], 'f', -1, 64)

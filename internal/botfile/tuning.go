@@ -1,6 +1,7 @@
 package botfile
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"math"
@@ -9,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/token"
 
 	"github.com/scrim/scrim/game"
 )
@@ -71,24 +73,28 @@ func (p *paramEntry) UnmarshalYAML(unmarshal func(any) error) error {
 	return unmarshal((*plain)(p))
 }
 
-// number is always decimal, where the YAML library would take 010 for eight.
-type number float64
+// number is kept as it was written: the YAML library would take 010 for eight, and a choice is a word.
+type number struct{ token *token.Token }
 
 func (n *number) UnmarshalYAML(node ast.Node) error {
-	token := node.GetToken()
-	value, err := strconv.ParseFloat(strings.ReplaceAll(token.Value, "_", ""), 64)
-	if err != nil || math.IsNaN(value) {
-		return fmt.Errorf("[%d:%d] %.40q is not a number", token.Position.Line, token.Position.Column, token.Value)
-	}
-	*n = number(value)
+	n.token = node.GetToken()
 	return nil
 }
 
-func (n *number) or(otherwise float64) float64 {
+// read returns otherwise for a number that was left out.
+func (n *number) read(otherwise float64, choices []string) (float64, error) {
 	if n == nil {
-		return otherwise
+		return otherwise, nil
 	}
-	return float64(*n)
+	text := n.token.Value
+	if i := slices.IndexFunc(choices, func(choice string) bool { return strings.EqualFold(choice, text) }); i >= 0 {
+		return float64(i), nil
+	}
+	value, err := strconv.ParseFloat(strings.ReplaceAll(text, "_", ""), 64)
+	if err != nil || math.IsNaN(value) {
+		return 0, fmt.Errorf("[%d:%d] %.40q is not %s", n.token.Position.Line, n.token.Position.Column, text, cmp.Or(strings.Join(choices, " or "), "a number"))
+	}
+	return value, nil
 }
 
 type oneOrMore []string
@@ -106,7 +112,12 @@ func (f tuningFile) declare() ([]game.Param, error) {
 	var declared []game.Param
 	for _, name := range slices.Sorted(maps.Keys(f.Params)) {
 		entry := f.Params[name]
-		param := game.Param{Name: name, Int: entry.Int, Min: entry.Min.or(-math.MaxFloat64), Max: entry.Max.or(math.MaxFloat64)}
+		low, lowErr := entry.Min.read(-math.MaxFloat64, nil)
+		high, highErr := entry.Max.read(math.MaxFloat64, nil)
+		if err := cmp.Or(lowErr, highErr); err != nil {
+			return nil, err
+		}
+		param := game.Param{Name: name, Int: entry.Int, Min: low, Max: high}
 		if param.Min > param.Max {
 			return nil, fmt.Errorf("parameter %s has min %v above max %v", name, param.Min, param.Max)
 		}
@@ -140,7 +151,14 @@ func valuesOf(entries map[string]paramEntry, declared []game.Param) (game.Values
 		if entries[name].Value == nil {
 			return nil, fmt.Errorf("parameter %s has no value", name)
 		}
-		values[name] = float64(*entries[name].Value)
+		var choices []string
+		if i := slices.IndexFunc(declared, func(p game.Param) bool { return p.Name == name }); i >= 0 {
+			choices = declared[i].Choices
+		}
+		var err error
+		if values[name], err = entries[name].Value.read(0, choices); err != nil {
+			return nil, err
+		}
 	}
 	return values, values.Check(declared)
 }

@@ -48,6 +48,10 @@ func usageError(cause error) error {
 // Main runs the command line, arguments[0] being the program, and returns the exit status.
 func Main(arguments []string) int {
 	proc.AdoptOrphans()
+	if os.Getenv("GOGC") == "" {
+		// Scrim's heap is tiny, so by default short matches would keep the collector running all the time.
+		debug.SetGCPercent(300)
+	}
 	root := newRoot()
 	root.SetArgs(arguments[1:])
 	// Through a link named after a drop-in command, scrim is that command.

@@ -23,13 +23,15 @@ type console struct {
 func (c *console) Started(ctx context.Context, pids []int) {
 	for seat, pid := range pids {
 		where := fmt.Sprint("pid ", pid)
-		if pid == 0 {
+		if pid < 0 {
+			where = "started by hand"
+		} else if pid == 0 {
 			where = fmt.Sprintf("in scrim's own process (%d)", os.Getpid())
 		}
 		_, _ = fmt.Fprintf(c.to, "seat %d, %s: %s\n", seat, term.Line(c.players[seat].Name), where)
 	}
 	// Without a pause the match could be over before a debugger is attached. A script has nobody to ask.
-	if slices.Max(pids) == 0 || !xterm.IsTerminal(int(os.Stdin.Fd())) {
+	if slices.Max(pids) <= 0 || !xterm.IsTerminal(int(os.Stdin.Fd())) {
 		return
 	}
 	_, _ = fmt.Fprint(c.to, "The clocks are stopped. Attach a debugger, then press Enter. ")

@@ -76,12 +76,17 @@ func (g gameListing) print(w io.Writer, withParams bool) error {
 	for _, bot := range g.Bots {
 		var params [][]any
 		for _, param := range bot.Params {
-			params = append(params, []any{param.Name, param.Value, fmt.Sprintf("%v to %v", param.Min, param.Max), param.Doc})
+			row := []any{param.Name, param.Value, fmt.Sprintf("%v to %v", param.Min, param.Max), param.Doc}
+			if param.Choices != nil {
+				row[1], row[2] = param.Choices[int(param.Value)], game.Option{Choices: param.Choices}.Allowed()
+			}
+			params = append(params, row)
 		}
 		if withParams && len(params) > 0 {
 			out.printf("\n")
 			out.table([]any{"@" + bot.Name, "default", "range", ""}, params)
 		}
 	}
+	out.printf("\n")
 	return out.err
 }

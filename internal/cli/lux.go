@@ -152,7 +152,7 @@ func (l *luxCommand) setUp(out *report) (*dropin.Match, error) {
 	s := l.settings
 	if s.Seed = rand.Int64N(usualSeeds); l.seed != "" {
 		var err error
-		if s.Seed, err = strconv.ParseInt(l.seed, 10, 64); err != nil || s.Seed > lux.MaxSeed || s.Seed < -lux.MaxSeed {
+		if s.Seed, err = strconv.ParseInt(l.seed, 10, 64); err != nil || s.Seed > game.MaxExactSeed || s.Seed < -game.MaxExactSeed {
 			return nil, fmt.Errorf("--seed must be a whole number of at most 53 bits, not %q", l.seed)
 		}
 	}

@@ -22,15 +22,17 @@ const botForms = `BOT is one of these, optionally labelled as NAME=BOT:
   @potential, @potential:tuned.yaml   built in, optionally with parameters
   MyBot.py, main.cpp, ./bot           a file, built if need be and run by its extension
   mybot/                              a folder with a bot.yaml
-  "java -jar bot.jar"                 a command`
+  "java -jar bot.jar"                 a command
+  "java Bot {url} {key}"              a command whose bot connects over the network
+  remote, remote:KEY                  a bot that you start by hand, and that connects`
 
 const defaultDir = ".scrim"
 
 type playCommand struct {
 	matchFlags
-	replayPath, dir string
-	debug           bool
-	asJSON          *bool
+	replayPath, dir, address string
+	debug, realtime          bool
+	asJSON                   *bool
 }
 
 func newPlay() *cobra.Command {
@@ -50,6 +52,8 @@ func newPlay() *cobra.Command {
 	command.Flags().StringVar(&p.replayPath, "replay", "", "write the replay, with logs and drawings, to `FILE`")
 	command.Flags().BoolVar(&p.debug, "debug", false, "stop the clocks, print process ids and show logs, for a debugger")
 	command.Flags().StringVar(&p.dir, "dir", defaultDir, "keep built bots in `DIR`")
+	command.Flags().BoolVar(&p.realtime, "realtime", false, "play a real-time game by the clock, which waits for nobody")
+	command.Flags().StringVar(&p.address, "addr", "", "listen for remote bots on `HOST:PORT` (default a free port on loopback)")
 	return command
 }
 
@@ -58,7 +62,7 @@ func (p *playCommand) run(ctx context.Context, command *cobra.Command, gameName 
 	if err != nil {
 		return usageError(err)
 	}
-	config := match.Config{Seed: p.seed.orRandom(g.Info().MaxSeed), Options: game.Options(p.options)}
+	config := match.Config{Seed: p.seed.orRandom(g.Info().MaxSeed), Options: game.Options(p.options), Realtime: p.realtime}
 	options, err := config.Resolve(g.Info(), len(bots))
 	if err != nil {
 		return usageError(err)
@@ -69,6 +73,11 @@ func (p *playCommand) run(ctx context.Context, command *cobra.Command, gameName 
 		bot, err := launcher.Prepare(ctx, argument)
 		if err != nil {
 			return err
+		}
+		if bot.Remote != nil {
+			bot.Remote.Address, bot.Remote.Ready = p.address, func(url, key string) {
+				_, _ = fmt.Fprintf(command.ErrOrStderr(), "seat %d waits for a bot at %s with key %s\n", seat, url, term.Line(key))
+			}
 		}
 		players[seat] = bot.Player(options)
 	}

@@ -37,13 +37,15 @@ type Bot struct {
 	Name    string
 	Builtin string
 	Tuning  botfile.Tuning
-	// command is nil for a built-in bot.
+	// Remote is set for the seat remote or remote:KEY, whose bot someone starts by hand.
+	Remote *games.Remote
+	// command is nil unless the bot is a program.
 	command func(game.Values) proc.Command
 }
 
 // Player returns the bot as it plays a match with these options.
 func (b Bot) Player(options game.Options) games.Player {
-	player := games.Player{Name: b.Name, Builtin: b.Builtin, Params: b.Tuning.For(options)}
+	player := games.Player{Name: b.Name, Builtin: b.Builtin, Remote: b.Remote, Params: b.Tuning.For(options)}
 	if b.command != nil {
 		player.Program = new(b.command(player.Params))
 	}
@@ -61,6 +63,9 @@ func (l Launcher) Prepare(ctx context.Context, argument string) (Bot, error) {
 		return Bot{}, fmt.Errorf("bot %q: %w", argument, err)
 	}
 	bot.Name = name
+	if bot.Remote != nil && name == form {
+		bot.Name = "remote" // the key stays out of results and replays
+	}
 	return bot, nil
 }
 
@@ -76,6 +81,9 @@ func splitLabel(argument string) (name, form string) {
 func (l Launcher) prepare(ctx context.Context, form string) (Bot, error) {
 	if strings.HasPrefix(form, "@") {
 		return l.Builtin(form)
+	}
+	if word, key, _ := strings.Cut(form, ":"); word == "remote" {
+		return Bot{Remote: &games.Remote{Key: key}}, nil
 	}
 	if strings.HasPrefix(form, "git:") {
 		return Bot{}, NotFoundError{errors.New("git: bots are not supported; check the revision out with `git worktree add`, and name that folder")}

@@ -55,7 +55,7 @@ func plainWords(text string) ([]string, error) {
 	words := make([]string, len(call.Args))
 	for i, word := range call.Args {
 		var plain bool
-		if words[i], plain = literal(word.Parts, `\*?[{~`); !plain {
+		if words[i], plain = literal(word.Parts, `\*?[~`); !plain {
 			return nil, nil
 		}
 	}

@@ -19,3 +19,17 @@ func TestCloseToPackageMath(t *testing.T) {
 		}
 	})
 }
+
+func TestAnglesAreCloseToPackageMath(t *testing.T) {
+	for i := -5000; i <= 5000; i++ {
+		angle := float64(i) / 397
+		sin, cos := SinCos(angle)
+		y, x := math.Sin(angle)*float64(1+i*i%50), math.Cos(angle)*float64(1+i*i%50)
+		if max(math.Abs(sin-math.Sin(angle)), math.Abs(cos-math.Cos(angle)), math.Abs(Atan2(y, x)-math.Atan2(y, x))) > 1e-15 {
+			t.Fatalf("at %v: %v, %v, %v", angle, sin, cos, Atan2(y, x))
+		}
+	}
+	if Atan2(0, -1) != math.Pi || Atan2(0, 0) != 0 {
+		t.Error(Atan2(0, -1), Atan2(0, 0))
+	}
+}

@@ -11,6 +11,9 @@ import (
 
 // Poller waits for the streams of several processes. The zero value is ready to use.
 type Poller struct {
+	// Shared says that goroutines of this process feed the pipes, so that a wait must give way to them at once.
+	Shared bool
+
 	requests []unix.PollFd
 	askers   []asker
 	eager    eagerPoller
@@ -40,7 +43,7 @@ func (p *Poller) Wait(interests []Interest, limit time.Duration) error {
 		}
 	}
 	var err error
-	if !p.eager.poll(p.requests) {
+	if p.Shared || !p.eager.poll(p.requests) {
 		_, err = unix.Poll(p.requests, int((max(limit, 0) + time.Millisecond - 1).Milliseconds()))
 	}
 	for errors.Is(err, unix.EINTR) {

@@ -6,6 +6,7 @@
 package proc
 
 import (
+	"io"
 	"slices"
 	"strings"
 	"syscall"
@@ -20,6 +21,10 @@ type Command struct {
 	Dir string
 	// Env is added to scrim's environment.
 	Env []string
+	// Relay, if set, stands in for the program's stdin and stdout, for a bot that
+	// talks over the network. It runs in a goroutine until prompts ends. The
+	// program's own stdout joins its log, and Args may be empty if someone else starts it.
+	Relay func(prompts io.Reader, answers io.WriteCloser)
 }
 
 // Streams is a set of a process's standard streams.

@@ -42,35 +42,67 @@ type Process struct {
 
 // Start starts a program with pipes for its three streams.
 func Start(command Command) (*Process, error) {
-	path := command.Args[0]
-	if !strings.Contains(path, "/") {
-		var err error
-		if path, err = exec.LookPath(path); err != nil {
-			return nil, err
-		}
-	}
 	ours, theirs, err := makePipes()
 	if err != nil {
-		return nil, fmt.Errorf("making pipes for %s: %w", path, err)
+		return nil, fmt.Errorf("making pipes: %w", err)
 	}
 	defer closeAll(theirs)
-	pid, err := startFamily(func(marker string) (int, error) {
-		return syscall.ForkExec(path, command.Args, &syscall.ProcAttr{
-			Dir:   command.Dir,
-			Env:   environment(append(slices.Clip(command.Env), marker)),
-			Files: []uintptr{uintptr(theirs[0]), uintptr(theirs[1]), uintptr(theirs[2])},
-			Sys:   sessionAttributes(),
-		})
-	})
+	p := &Process{stdin: ours[0], stdout: ours[1], stderr: ours[2]}
+	streams := []uintptr{uintptr(theirs[0]), uintptr(theirs[1]), uintptr(theirs[2])}
+	if command.Relay != nil {
+		var nothing *os.File
+		if nothing, err = os.Open(os.DevNull); err == nil {
+			defer nothing.Close()
+			streams[0], streams[1] = nothing.Fd(), streams[2]
+		}
+	}
+	if len(command.Args) == 0 {
+		p.exit, p.finished = &Exit{}, true
+	} else if err == nil {
+		p.pid, err = spawn(command, streams)
+	}
 	if err != nil {
 		closeAll(ours)
-		if _, missing := os.Stat(path); missing == nil && errors.Is(err, unix.ENOENT) {
-			err = errors.New("its #! line names a missing interpreter, or ends in CR LF")
-		}
-		return nil, fmt.Errorf("cannot start %s: %w", path, err)
+		return nil, err
 	}
-	running.Store(pid, nil)
-	return &Process{pid: pid, stdin: ours[0], stdout: ours[1], stderr: ours[2]}, nil
+	if command.Relay != nil {
+		prompts, answers := handOver(&theirs[0]), handOver(&theirs[1])
+		go func() {
+			command.Relay(prompts, answers)
+			_, _ = prompts.Close(), answers.Close()
+		}()
+	}
+	return p, nil
+}
+
+// handOver makes a descriptor a file that Go's scheduler waits for.
+func handOver(descriptor *int) *os.File {
+	_ = unix.SetNonblock(*descriptor, true) // a blocking one works too, and costs a thread
+	file := os.NewFile(uintptr(*descriptor), "relay")
+	*descriptor = closed
+	return file
+}
+
+func spawn(command Command, streams []uintptr) (pid int, err error) {
+	path := command.Args[0]
+	if !strings.Contains(path, "/") {
+		if path, err = exec.LookPath(path); err != nil {
+			return 0, err
+		}
+	}
+	pid, err = startFamily(func(marker string) (int, error) {
+		return syscall.ForkExec(path, command.Args, &syscall.ProcAttr{
+			Dir: command.Dir, Env: environment(append(slices.Clip(command.Env), marker)), Files: streams, Sys: sessionAttributes(),
+		})
+	})
+	if err == nil {
+		running.Store(pid, nil)
+		return pid, nil
+	}
+	if _, missing := os.Stat(path); missing == nil && errors.Is(err, unix.ENOENT) {
+		err = errors.New("its #! line names a missing interpreter, or ends in CR LF")
+	}
+	return 0, fmt.Errorf("cannot start %s: %w", path, err)
 }
 
 // environment leaves the choice between two values of one name to os/exec: the later wins.
@@ -117,7 +149,7 @@ func closeOne(descriptor *int) {
 	}
 }
 
-// Pid returns the process id.
+// Pid returns the process id, or 0 for a relay alone.
 func (p *Process) Pid() int { return p.pid }
 
 // Resident returns the bytes of memory that the process holds, or 0 on a system without /proc.

@@ -15,7 +15,7 @@ var errUnsupported = errors.New("bots that are programs need Linux or macOS; on 
 type Process struct{}
 
 // Poller has nothing to wait for on this system.
-type Poller struct{}
+type Poller struct{ Shared bool }
 
 func OwnCPU() time.Duration                          { return 0 }
 func KillAll()                                       {}

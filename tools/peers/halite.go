@@ -99,7 +99,7 @@ func writeAnswers(folder string, script hlt.Script, seat int) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	host := halite.Game().NewHost(state)
+	host := halite.Game().NewHost(state, nil)
 	greeting := 3 + len(script.Layout.Players) + state.Height
 	text := fmt.Appendf(nil, "%d:reciter\n", greeting)
 	plain := []byte("reciter\n")

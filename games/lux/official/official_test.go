@@ -48,7 +48,7 @@ func load(tb testing.TB, name string) (*Replay, []byte) {
 func TestOfficialTranscriptMatchesByteForByte(t *testing.T) {
 	r, _ := load(t, "stateless_12_2021.json")
 	state, _ := r.Start()
-	host := lux.Game().NewHost(state)
+	host := lux.Game().NewHost(state, nil)
 	var got []byte
 	for turn := range r.Commands {
 		got = append(got, host.Prompt(1)...)

@@ -1,0 +1,50 @@
+package battleship
+
+// Outcome is the answer to a shot.
+type Outcome uint8
+
+// The outcomes. A second shot at a cell is a splash.
+const (
+	Splash Outcome = iota
+	Bang
+	Sunk
+	OffBoard
+)
+
+func (o Outcome) String() string { return [...]string{"SPLASH", "BANG", "SUNK", "OFF_BOARD"}[o] }
+
+// Shot is a shot with its answer.
+type Shot struct {
+	Cell
+	Outcome Outcome
+	// Length is that of the ship that sank, where the rules name it; otherwise 0.
+	Length int
+}
+
+// View is all that a bot knows. It shares no memory with the fleets.
+type View struct {
+	Rules Rules
+	// Planning asks for the fleet; otherwise the bot is to shoot.
+	Planning bool
+	// Shots counts the bot's shots, and Last is the latest of them.
+	Shots int
+	Last  Shot
+	// Fired holds the cells that it has shot at, and Hits those where that hit.
+	Fired, Hits CellSet
+}
+
+func (v *View) note(shot Shot) {
+	v.Shots, v.Last = v.Shots+1, shot
+	if shot.Outcome != OffBoard {
+		v.Fired.Add(shot.Cell)
+	}
+	if shot.Outcome == Bang || shot.Outcome == Sunk {
+		v.Hits.Add(shot.Cell)
+	}
+}
+
+// Action is a fleet while planning, and after that a shot.
+type Action struct {
+	Fleet []Ship
+	Shot  Cell
+}

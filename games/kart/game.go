@@ -1,0 +1,33 @@
+package kart
+
+import (
+	"time"
+
+	"github.com/scrim/scrim/game"
+)
+
+// Bot is an Open Kart bot.
+type Bot = game.Bot[*View, Order]
+
+// Game returns Open Kart under scrim's contract.
+func Game() game.Game[*State, *View, Order] {
+	return game.Game[*State, *View, Order]{
+		Info: game.Info{
+			Name:    "kart",
+			Title:   "Open Kart",
+			Rules:   1,
+			MaxSeed: game.MaxExactSeed,
+			Tick:    time.Second / TicksPerSecond,
+			Options: append([]game.Option{
+				{Name: game.Players, Doc: "number of karts", Default: "2", Choices: []string{"2", "3", "4"}},
+			}, game.Clock{Start: 30 * time.Second, Turn: 5 * time.Second}.Options()...),
+		},
+		New: func(options game.Options, seed uint64) (*State, error) {
+			return NewState(seed, options.Int(game.Players))
+		},
+		AppendAction: AppendOrder,
+		ParseAction:  parseOrder,
+		NewHost:      newHost,
+		NewClient:    newClient,
+	}
+}

@@ -1,0 +1,99 @@
+package match
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/scrim/scrim/game"
+	"github.com/scrim/scrim/internal/proc"
+)
+
+type failure struct {
+	link   *link
+	status game.Status
+	reason string
+}
+
+// condemn notes a failure. Ending the program can take a while, so that waits until no clock is running.
+func (p *programs[A]) condemn(l *link, status game.Status, reason string) {
+	l.waiting, l.condemned, l.unsent = false, true, nil
+	p.failures = append(p.failures, failure{link: l, status: status, reason: reason})
+}
+
+func (p *programs[A]) timeOut(l *link, now time.Time) {
+	limit := p.limit(l).Round(time.Millisecond)
+	reason := fmt.Sprintf("gave no answer within %v", limit)
+	switch partial := l.unfinished(); {
+	case l.naming && l.relayed:
+		reason = fmt.Sprintf("did not connect within %v", limit)
+	case len(l.unsent) > 0:
+		reason = fmt.Sprintf("did not read its input within %v", limit)
+	case len(partial) > 0:
+		reason += fmt.Sprintf("; it sent %s without a line feed", excerpt(partial))
+	}
+	p.condemn(l, game.Timeout, reason)
+	p.stopClock(l, now)
+}
+
+// checkPulse notices a program that has died while a child of it keeps its pipes
+// open. One that exited with 0 may be a launcher, whose child is the bot.
+func (p *programs[A]) checkPulse(l *link, now time.Time) {
+	if l.process.Failed() {
+		l.unsent = nil
+		if p.serve(l, proc.Stdout, now); l.waiting {
+			p.condemn(l, game.Crashed, "ended")
+		}
+	}
+}
+
+// weigh ends the programs that are thinking with more memory than they may have.
+func (p *programs[A]) weigh(now time.Time) {
+	const interval = 100 * time.Millisecond
+	if p.maxMemory == 0 || now.Sub(p.weighedAt) < interval {
+		return
+	}
+	p.weighedAt = now
+	for _, l := range p.links {
+		if l.waiting && l.process.Resident() > p.maxMemory {
+			p.condemn(l, game.Illegal, fmt.Sprintf("used more than %d MB of memory", p.maxMemory/1e6))
+		}
+	}
+}
+
+func (p *programs[A]) dismissFailed() error {
+	failures := p.failures
+	p.failures = p.failures[:0]
+	for _, f := range failures {
+		if f.status == game.Crashed {
+			p.awaitExit(f.link)
+		}
+		exit, log := f.link.dismiss(p.logBuffer[:]), f.link.journal
+		if exit.How != "" && f.status != game.Illegal {
+			f.status, f.reason = game.Crashed, exit.How
+		}
+		if f.link.heard || !exit.NothingToRun(log.lastWords()) {
+			p.fail(log.seat, f.status, f.reason)
+		} else if err := p.unstartable(log.seat, fmt.Errorf("cannot start: it %s\n%s", exit.How, log.lastWords())); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// awaitExit gives a program that closed its output time to say why.
+func (p *programs[A]) awaitExit(l *link) {
+	const grace = 200 * time.Millisecond
+	for deadline := time.Now().Add(grace); !l.process.Exited() && time.Now().Before(deadline); {
+		if n, _ := l.readLog(p.logBuffer[:]); n == 0 {
+			time.Sleep(time.Millisecond)
+		}
+	}
+}
+
+func excerpt(text []byte) string {
+	const most = 120
+	if len(text) > most {
+		return fmt.Sprintf("%q and %d more bytes", text[:most], len(text)-most)
+	}
+	return fmt.Sprintf("%q", text)
+}
