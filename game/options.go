@@ -9,6 +9,9 @@ import (
 // Players is the option, common to all games, that gives the number of seats.
 const Players = "players"
 
+// Size is the option, in games that have a map, by which results are broken down.
+const Size = "size"
+
 // Option is a setting of a game: one of Choices, a text of some Form or, with
 // neither, a whole number from Min to Max.
 type Option struct {

@@ -30,6 +30,8 @@ type Fault struct {
 	Turn   int    `json:"turn"`
 	Status Status `json:"status"`
 	Reason string `json:"reason"`
+	// Starved says that a bot which timed out was waiting for a processor: the machine was overloaded.
+	Starved bool `json:"starved,omitzero"`
 	// Stderr is the last of what the bot logged.
 	Stderr string `json:"stderr,omitempty"`
 }

@@ -77,6 +77,9 @@ func (b *bound[S, O, A]) Play(ctx context.Context, config match.Config, players 
 			return game.Result{}, err
 		}
 		typed[seat] = match.Player[O, A]{Name: player.Name, Program: program, Params: player.Params}
+		if player.Absent {
+			typed[seat].New = func(game.Setup) game.Bot[O, A] { return game.BotFunc[O, A](func(O) (none A) { return none }) }
+		}
 		if player.Builtin != "" {
 			builtin, err := b.builtin(player.Builtin)
 			if err != nil {

@@ -47,14 +47,19 @@ func Find(name string) (Game, error) {
 	return nil, fmt.Errorf("there is no game %q; scrim has %s", name, strings.Join(names, ", "))
 }
 
-// Game is a game with its built-in bots. Types are erased once for a match, never for a turn.
-type Game interface {
+// Playable is any game of which matches can be played, even by an outside referee.
+type Playable interface {
 	Info() game.Info
-	// Bots lists the built-in bots, weakest first.
-	Bots() []Bot
 	// Bot returns the built-in bot of that name, which has no @.
 	Bot(name string) (Bot, error)
 	Play(ctx context.Context, config match.Config, players ...Player) (game.Result, error)
+}
+
+// Game is a built-in game with its bots. Types are erased once for a match, never for a turn.
+type Game interface {
+	Playable
+	// Bots lists the built-in bots, weakest first.
+	Bots() []Bot
 	// Serve runs a built-in bot over the game's protocol.
 	Serve(bot string, config client.Config) error
 	// Script reads the actions of a replay without faults, for timing the engine alone.
@@ -78,7 +83,9 @@ type Player struct {
 	Builtin string
 	Program *match.Program
 	Remote  *Remote
-	Params  game.Values
+	// Absent players give the zero action, for a match whose every turn comes from the past.
+	Absent bool
+	Params game.Values
 }
 
 // Script sets up a recorded match, and returns the function that steps through it.

@@ -34,7 +34,7 @@ func (p *programs[A]) collect(ctx context.Context, tickEnds time.Time) error {
 				if lookedAt.Sub(l.since) > limit {
 					p.timeOut(l, now)
 				}
-				patience = min(patience, limit-now.Sub(l.since))
+				patience = min(patience, limit-now.Sub(l.since), l.sample(now, limit/4))
 			}
 			goOn = goOn || l.waiting
 			p.interests[i].Want = l.wants()

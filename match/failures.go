@@ -31,8 +31,30 @@ func (p *programs[A]) timeOut(l *link, now time.Time) {
 	case len(partial) > 0:
 		reason += fmt.Sprintf("; it sent %s without a line feed", excerpt(partial))
 	}
+	if l.starved(now) {
+		reason += overloaded
+	}
 	p.condemn(l, game.Timeout, reason)
 	p.stopClock(l, now)
+}
+
+const overloaded = "; it was waiting for a processor, so the machine is overloaded"
+
+// sample notes a program's usage once it has taken that long, which is too costly for every turn. It returns how soon to call again.
+func (l *link) sample(now time.Time, after time.Duration) time.Duration {
+	if left := after - now.Sub(l.since); left > 0 {
+		return left
+	}
+	if l.sampledAt.Before(l.since) {
+		l.usage, l.sampledAt = l.process.Usage(), now
+	}
+	return cancelCheck
+}
+
+// starved tells a program that could not run from one that ran and was slow, or slept.
+func (l *link) starved(now time.Time) bool {
+	usage, elapsed := l.process.Usage(), now.Sub(l.sampledAt)
+	return !l.sampledAt.Before(l.since) && usage.Ran-l.usage.Ran < elapsed*6/10 && usage.Waited-l.usage.Waited > elapsed/4
 }
 
 // checkPulse notices a program that has died while a child of it keeps its pipes

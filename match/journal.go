@@ -25,8 +25,9 @@ type journal struct {
 	canvas   *draw.Canvas
 	debugger Debugger
 
-	undecided []byte // the line so far, while it may be a drawing
+	undecided []byte // the line so far, while it may be a drawing or a figure
 	inText    bool   // the line is known not to be one
+	figures   map[string]float64
 	tail      []byte
 	log       []byte
 	kept      int
@@ -38,18 +39,27 @@ func (j *journal) Write(text []byte) (int, error) {
 		complete := line[len(line)-1] == '\n'
 		if !j.inText {
 			j.undecided = append(j.undecided, line[:min(len(line), maxDrawingLineBytes-len(j.undecided))]...)
-			if n := min(len(j.undecided), len(draw.Prefix)); string(j.undecided[:n]) == draw.Prefix[:n] {
-				if complete {
-					j.draw()
-				}
+			drawing, figure := mayStartWith(j.undecided, draw.Prefix), mayStartWith(j.undecided, figurePrefix)
+			if (drawing || figure) && !complete {
 				continue
 			}
-			line, j.undecided = j.undecided, j.undecided[:0]
+			if drawing {
+				j.draw()
+				continue
+			}
+			if line, j.undecided = j.undecided, j.undecided[:0]; figure {
+				j.noteFigure(string(line))
+			}
 		}
 		j.add(line)
 		j.inText = !complete
 	}
 	return len(text), nil
+}
+
+func mayStartWith(text []byte, prefix string) bool {
+	n := min(len(text), len(prefix))
+	return string(text[:n]) == prefix[:n]
 }
 
 func (j *journal) draw() {

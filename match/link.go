@@ -36,7 +36,10 @@ type link struct {
 	naming               bool // what it is asked for is its name
 	condemned, dismissed bool
 	since                time.Time // when the clock started
-	reserve              time.Duration
+	// usage was taken at sampledAt, once an answer had become slow.
+	usage     proc.Usage
+	sampledAt time.Time
+	reserve   time.Duration
 }
 
 func (l *link) ask(prompt []byte) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/scrim/scrim/game"
 	"github.com/scrim/scrim/internal/proc"
+	"github.com/scrim/scrim/replay"
 )
 
 // Program says how to start a bot that speaks the game's protocol on stdin and stdout.
@@ -30,6 +31,10 @@ type Config struct {
 	Options game.Options
 	// Replay, if set, receives the replay as the match goes on.
 	Replay io.Writer
+	// NoDrawings leaves those out of the replay, and so spares the bots the work.
+	NoDrawings bool
+	// Past, if set, holds the first turns, from turn 0. The bots are shown them as usual, and what they answer is replaced.
+	Past []replay.Turn
 	// Realtime plays by the clock, which waits for nobody. The game must have a Tick.
 	Realtime bool
 	// Debugger, if set, stops the clocks.
@@ -74,11 +79,12 @@ func Play[S game.State[S, O, A], O, A any](ctx context.Context, g game.Game[S, O
 	if err != nil {
 		return game.Result{}, err
 	}
-	table := Table[S, O, A]{Game: g, State: state, Seed: config.Seed, Options: options, Players: players, Realtime: config.Realtime, Debugger: config.Debugger}
+	table := Table[S, O, A]{Game: g, State: state, Seed: config.Seed, Options: options, Players: players, Past: config.Past, Realtime: config.Realtime, Debugger: config.Debugger}
 	if config.Debugger == nil {
 		table.Clock = options.Clock()
 	}
 	if config.Replay != nil {
+		table.Drawings = !config.NoDrawings
 		return record(ctx, table, config.Replay)
 	}
 	return table.Run(ctx)

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"slices"
 	"strconv"
 	"time"
 
@@ -45,20 +44,22 @@ func (p *programs[A]) use(host game.Host[A]) {
 	p.responder, _ = host.(game.Responder)
 }
 
-func (p *programs[A]) start(program Program, params game.Values, seed uint64, log *journal) error {
+// Environment returns the variables that tell a program its parameters, its seed, and whether to draw.
+func Environment(params game.Values, seed uint64, drawing bool) ([]string, error) {
 	encoded, err := json.Marshal(params, json.Deterministic(true))
+	variables := []string{game.EnvParams + "=" + string(encoded), game.EnvSeed + "=" + strconv.FormatUint(seed, 10), game.EnvDraw + "=0"}
+	if drawing {
+		variables[2] = game.EnvDraw + "=1"
+	}
+	return variables, err
+}
+
+func (p *programs[A]) start(program Program, params game.Values, seed uint64, log *journal) error {
+	environment, err := Environment(params, seed, log.canvas != nil)
 	if err != nil {
 		return err
 	}
-	drawing := "0"
-	if log.canvas != nil {
-		drawing = "1"
-	}
-	program.Env = slices.Concat([]string{
-		game.EnvParams + "=" + string(encoded),
-		game.EnvSeed + "=" + strconv.FormatUint(seed, 10),
-		game.EnvDraw + "=" + drawing,
-	}, program.Env)
+	program.Env = append(environment, program.Env...)
 	process, err := proc.Start(program)
 	if err != nil {
 		return err

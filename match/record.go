@@ -23,7 +23,7 @@ func record[S game.State[S, O, A], O, A any](ctx context.Context, table Table[S,
 	defer writer.Abandon()
 
 	var scene, text []byte
-	table.Logs, table.Drawings, table.Warnings = true, true, true
+	table.Logs, table.Warnings = true, true
 	table.Watch = func(turn *Turn[A]) error {
 		scene = table.State.AppendScene(scene[:0])
 		stored := replay.Turn{

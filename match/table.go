@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"runtime/debug"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/scrim/scrim/draw"
@@ -21,6 +22,8 @@ type Table[S game.State[S, O, A], O, A any] struct {
 	Options game.Options
 	Players []Player[O, A]
 	Clock   game.Clock
+	// Past is as in [Config].
+	Past []replay.Turn
 	// Realtime gives every turn after the first one Tick of the game, and no time limit.
 	Realtime bool
 	// MaxMemory, if set, limits the resident bytes of each program, on Linux.
@@ -121,6 +124,11 @@ func (m *running[S, O, A]) start(ctx context.Context) error {
 			return err
 		}
 	}
+	if len(m.Past) > 0 {
+		if err := m.relive(); err != nil {
+			return err
+		}
+	}
 	m.withdrawFailed()
 	if m.programs != nil {
 		m.programs.spreadNews()
@@ -198,7 +206,11 @@ func (m *running[S, O, A]) playTurn(ctx context.Context, acting game.Seats) erro
 			return err
 		}
 	}
-	if m.Realtime {
+	if turn.Number < len(m.Past) {
+		if err := m.relive(); err != nil {
+			return err
+		}
+	} else if m.Realtime {
 		m.keepPace()
 	}
 	if len(turn.Faults) > 0 {
@@ -212,6 +224,30 @@ func (m *running[S, O, A]) playTurn(ctx context.Context, acting game.Seats) erro
 		m.programs.spreadNews()
 	}
 	return nil
+}
+
+// relive puts the recorded turn in place of the bots' answers. A seat that failed then fails again.
+func (m *running[S, O, A]) relive() error {
+	past := &m.Past[m.turn.Number]
+	if len(m.turn.Faults) > 0 {
+		fault := m.turn.Faults[0]
+		return fmt.Errorf("%s failed while it was shown turn %d of the replay: %s\n%s", m.Players[fault.Seat].Name, fault.Turn, fault.Reason, fault.Stderr)
+	}
+	actions, err := Actions(m.Game, past)
+	copy(m.turn.Actions, actions)
+	m.turn.Answered = 0
+	for seat, text := range past.Actions {
+		if text != nil {
+			m.turn.Answered |= game.Seat(seat)
+		}
+	}
+	for _, fault := range past.Faults {
+		if !past.Expelled(fault) {
+			m.programs.dismiss(fault.Seat)
+			m.fail(fault.Seat, fault.Status, "in the replay, "+fault.Reason)
+		}
+	}
+	return err
 }
 
 // keepPace waits for the end of the tick. The next is counted from then, so that delays do not add up.
@@ -242,7 +278,7 @@ func (m *running[S, O, A]) notePanic(i int, cause any) {
 }
 
 func (m *running[S, O, A]) fail(i int, status game.Status, reason string) {
-	fault := game.Fault{Seat: i, Turn: m.turn.Number, Status: status, Reason: reason, Stderr: m.seats[i].journal.lastWords()}
+	fault := game.Fault{Seat: i, Turn: m.turn.Number, Status: status, Reason: reason, Starved: strings.HasSuffix(reason, overloaded), Stderr: m.seats[i].journal.lastWords()}
 	m.seats[i].fault = &fault
 	m.turn.Faults = append(m.turn.Faults, fault)
 }
@@ -292,6 +328,7 @@ func (m *running[S, O, A]) result() game.Result {
 	players := make([]game.PlayerResult, len(m.seats))
 	for i, standing := range m.State.Standings() {
 		players[i] = game.PlayerResult{Name: m.Players[i].Name, Standing: standing, Status: game.OK, Fault: m.seats[i].fault}
+		players[i].Stats = m.seats[i].journal.addFigures(standing.Stats)
 		if players[i].Fault != nil {
 			players[i].Status = players[i].Fault.Status
 		}

@@ -36,10 +36,12 @@ func Verify[S game.State[S, O, A], O, A any](g game.Game[S, O, A], reader *repla
 	for {
 		turn, err := reader.Next()
 		if errors.Is(err, io.EOF) {
+			verdict.Result = reader.Result
 			return verdict.Conclude(v.compareResult(verdict.Turns, header, reader.Result))
 		}
 		if err == nil {
 			verdict.Turns = turn.Number
+			verdict.AddPast(turn.Actions, turn.Faults...)
 			err = v.replayTurn(turn)
 		}
 		if err != nil {
@@ -75,13 +77,11 @@ func (v *verifier[S, O, A]) replayTurn(turn *replay.Turn) error {
 	acting, over := v.state.Acting(), v.state.Over()
 	var expelled []int
 	for _, fault := range turn.Faults {
-		acted := turn.Number > 0 && turn.Actions[fault.Seat] != nil
-		if acted && fault.Status == game.Illegal {
-			// The rules expelled it, and must do so again.
+		if turn.Expelled(fault) {
 			expelled = append(expelled, fault.Seat)
 			continue
 		}
-		if !acted {
+		if turn.Number == 0 || turn.Actions[fault.Seat] == nil {
 			acting &^= game.Seat(fault.Seat)
 		}
 		v.state.Withdraw(fault.Seat)
@@ -135,12 +135,13 @@ func (v *verifier[S, O, A]) compareResult(turns int, header replay.Header, recor
 	for seat, standing := range v.state.Standings() {
 		player := &simulated.Players[seat]
 		player.Rank, player.Score, player.Status = standing.Rank, standing.Score, game.OK
-		// A figure that this engine has and the recording one lacked is no difference.
-		maps.DeleteFunc(standing.Stats, func(name string, _ float64) bool {
-			_, stored := player.Stats[name]
-			return !stored
-		})
-		player.Stats = standing.Stats
+		// Figures that only one side has are a bot's own, or new to the engine.
+		player.Stats = maps.Clone(player.Stats)
+		for name, value := range standing.Stats {
+			if _, stored := player.Stats[name]; stored {
+				player.Stats[name] = value
+			}
+		}
 	}
 	for _, fault := range v.faults {
 		simulated.Players[fault.Seat].Status = fault.Status

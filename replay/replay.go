@@ -60,6 +60,11 @@ type Turn struct {
 	Output []Output `json:"-"`
 }
 
+// Expelled reports whether a fault of this turn was declared by the rules, which then do so again, and not by the runner.
+func (t *Turn) Expelled(fault game.Fault) bool {
+	return fault.Status == game.Illegal && t.Number > 0 && t.Actions[fault.Seat] != nil
+}
+
 // Output is what one bot logged and drew during a turn.
 type Output struct {
 	Turn   int          `json:"turn"`

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/scrim/scrim/game"
 	"github.com/scrim/scrim/internal/jsonx"
 )
 
@@ -13,6 +14,10 @@ type Verdict struct {
 	Turns int `json:"turns"`
 	// Difference is nil if everything matches.
 	Difference *Difference `json:"difference,omitempty"`
+	// Result is that of a replay that matches.
+	Result game.Result `json:"-"`
+	// Past holds the actions and faults of its turns, from turn 0, for a match that continues it.
+	Past []Turn `json:"-"`
 	// Note says what else the user should know, such as a part that could not be compared.
 	Note string `json:"note,omitempty"`
 }
@@ -52,10 +57,28 @@ func Compare(turn int, within string, recorded, simulated any) error {
 	return &Difference{Turn: turn, Field: within + mismatch.Path, Recorded: mismatch.Left, Simulated: mismatch.Right}
 }
 
+// AddPast appends a turn in which the seats with a text acted.
+func (v *Verdict) AddPast(actions []*string, faults ...game.Fault) {
+	v.Past = append(v.Past, Turn{Number: len(v.Past), Actions: actions, Faults: faults})
+}
+
 // Conclude turns the error that ended a simulation into its verdict, if that error is a *[Difference].
 func (v Verdict) Conclude(err error) (Verdict, error) {
 	if difference, found := errors.AsType[*Difference](err); found {
 		v.Difference, err = difference, nil
 	}
 	return v, err
+}
+
+// Conclusion describes the end of an official replay as scrim would have. Its players' faults are not known.
+func Conclusion(name string, seed uint64, options game.Options, turns int, standings []game.Standing, names []string) game.Result {
+	result := game.Result{Game: name, Seed: seed, Options: options, Turns: turns}
+	for seat, standing := range standings {
+		player := game.PlayerResult{Name: fmt.Sprint("seat ", seat), Standing: standing, Status: game.OK}
+		if seat < len(names) && names[seat] != "" {
+			player.Name = names[seat]
+		}
+		result.Players = append(result.Players, player)
+	}
+	return result
 }

@@ -244,7 +244,7 @@ func (s subject[S, O, A]) replays(t *testing.T, reference course[A]) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if verdict, err := match.Verify(s.game, reader); err != nil || verdict != (replay.Verdict{Turns: len(reference.actions)}) {
+	if verdict, err := match.Verify(s.game, reader); err != nil || verdict.Difference != nil || verdict.Turns != len(reference.actions) {
 		t.Errorf("verdict %+v, difference %v, error %v", verdict, verdict.Difference, err)
 	}
 }

@@ -12,7 +12,7 @@ import (
 
 const (
 	rulesOption    = "rules"
-	sizeOption     = "size"
+	sizeOption     = game.Size
 	fleetOption    = "fleet"
 	touchingOption = "touching"
 	sinkingOption  = "sinking"

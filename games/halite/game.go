@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	sizeOption  = "size"
+	sizeOption  = game.Size
 	turnsOption = "turns"
 )
 

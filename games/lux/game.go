@@ -6,7 +6,7 @@ import (
 	"github.com/scrim/scrim/game"
 )
 
-const sizeOption = "size"
+const sizeOption = game.Size
 
 // Bot is a Lux bot.
 type Bot = game.Bot[Observation, Commands]

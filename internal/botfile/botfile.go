@@ -2,30 +2,22 @@
 package botfile
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/goccy/go-yaml"
+	"sync"
 
 	"github.com/scrim/scrim/game"
 	"github.com/scrim/scrim/internal/endpoint"
-	"github.com/scrim/scrim/internal/files"
+	"github.com/scrim/scrim/internal/yamlfile"
 )
 
 // Name is the file that makes a folder a bot.
 const Name = "bot.yaml"
-
-const (
-	maxBytes       = 1 << 20
-	maxCollections = 5000
-)
 
 // Bot is the content of a bot.yaml.
 type Bot struct {
@@ -36,23 +28,12 @@ type Bot struct {
 
 // ReadBot reads a bot.yaml for use in a game.
 func ReadBot(path string, info game.Info) (Bot, error) {
-	return read(path, func(text []byte) (Bot, error) { return parseBot(text, info) })
+	return yamlfile.Read(path, func(text []byte) (Bot, error) { return parseBot(text, info) })
 }
 
-// ReadParams reads values for the parameters that a built-in bot declares.
+// ReadParams reads values for the parameters that a bot declares.
 func ReadParams(path string, info game.Info, declared []game.Param) (Tuning, error) {
-	return read(path, func(text []byte) (Tuning, error) { return parseParams(text, info, declared) })
-}
-
-func read[T any](path string, parse func([]byte) (T, error)) (content T, err error) {
-	text, err := files.ReadText(path, maxBytes)
-	if err != nil {
-		return content, err
-	}
-	if content, err = parse(text); err != nil {
-		return content, fmt.Errorf("%s: %w", path, err)
-	}
-	return content, nil
+	return yamlfile.Read(path, func(text []byte) (Tuning, error) { return parseParams(text, info, declared) })
 }
 
 func parseBot(text []byte, info game.Info) (Bot, error) {
@@ -61,7 +42,7 @@ func parseBot(text []byte, info game.Info) (Bot, error) {
 		Run    string     `yaml:"run"`
 		Tuning tuningFile `yaml:",inline"`
 	}
-	if err := decode(text, &file); err != nil {
+	if err := yamlfile.Decode(text, &file); err != nil {
 		return Bot{}, err
 	}
 	bot := Bot{Build: strings.TrimSpace(file.Build), Run: strings.TrimSpace(file.Run)}
@@ -90,7 +71,7 @@ func parseBot(text []byte, info game.Info) (Bot, error) {
 
 func parseParams(text []byte, info game.Info, declared []game.Param) (Tuning, error) {
 	var keys map[string]any
-	if err := decode(text, &keys); err != nil {
+	if err := yamlfile.Decode(text, &keys); err != nil {
 		return Tuning{}, err
 	}
 	var file tuningFile
@@ -99,41 +80,23 @@ func parseParams(text []byte, info game.Info, declared []game.Param) (Tuning, er
 	if _, hasOverrides := keys["overrides"]; !hasParams && !hasOverrides {
 		into = &file.Params
 	}
-	if err := decode(text, into); err != nil {
+	if err := yamlfile.Decode(text, into); err != nil {
 		return Tuning{}, err
 	}
 	return file.check(info, declared)
 }
 
-func decode(text []byte, into any) error {
-	// The parser's memory grows with the square of the nesting, and no depth exceeds the count of what can open a level.
-	if openings := bytes.Count(text, []byte("[")) + bytes.Count(text, []byte("{")) + bytes.Count(text, []byte("- ")); openings > maxCollections {
-		return fmt.Errorf("it has more than %d lists and maps, nested or not", maxCollections)
-	}
-	decoder := yaml.NewDecoder(bytes.NewReader(text), yaml.Strict())
-	err := decoder.Decode(into)
-	if err == nil {
-		if err = decoder.Decode(new(any)); err == nil {
-			return errors.New("it holds more than one YAML document")
-		}
-	}
-	if errors.Is(err, io.EOF) {
-		return nil
-	}
-	return errors.New(strings.TrimSpace(yaml.FormatError(err, false, true)))
-}
-
 // placeholders also matches ${name}, so that a shell variable can be told from a parameter.
-func placeholders() *regexp.Regexp { return regexp.MustCompile(`\$?\{[A-Za-z_][\w.-]*\}`) }
+var placeholders = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$?\{[A-Za-z_][\w.-]*\}`) })
 
 // isKept is true of shell variables, and of what is filled in only when a match starts.
 func isKept(found string) bool {
 	return found[0] == '$' || found == endpoint.URLPlaceholder || found == endpoint.KeyPlaceholder
 }
 
-// Command returns Run with each {name} replaced by that parameter's value.
-func (b Bot) Command(values game.Values) string {
-	return placeholders().ReplaceAllStringFunc(b.Run, func(found string) string {
+// Fill returns a bot's Run with each {name} replaced by that parameter's value.
+func Fill(run string, values game.Values) string {
+	return placeholders().ReplaceAllStringFunc(run, func(found string) string {
 		if isKept(found) {
 			return found
 		}

@@ -29,7 +29,7 @@ func TestOverridesFollowTheOptions(t *testing.T) {
 			t.Fatal(bot, err)
 		}
 		for _, match := range [][3]string{{"32", "4", "2 --at=800"}, {"40", "4", "2 --at=900"}, {"64", "2", "1.4 --at=900"}} {
-			got := bot.Command(bot.For(game.Options{"size": match[0], "players": match[1]}))
+			got := Fill(bot.Run, bot.For(game.Options{"size": match[0], "players": match[1]}))
 			if want := "./bot --greed " + match[2] + " ${HOME}"; got != want {
 				t.Errorf("got %q, want %q", got, want)
 			}

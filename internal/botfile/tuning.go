@@ -8,38 +8,94 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/goccy/go-yaml/ast"
 	"github.com/goccy/go-yaml/token"
 
 	"github.com/scrim/scrim/game"
+	"github.com/scrim/scrim/internal/yamlfile"
 )
 
 // Tuning gives parameters their values, which may depend on a match's options.
 type Tuning struct {
+	Declared  []game.Param
 	Values    game.Values
-	overrides []override
+	Overrides []Override
 }
 
-type override struct {
-	when map[string][]string // an option may have any of these values
-	set  game.Values
+// Override sets values in the matches whose options each have one of those listed.
+type Override struct {
+	When map[string][]string
+	Set  game.Values
+}
+
+// With returns a tuning in which these values hold in every match.
+func (t Tuning) With(values game.Values) Tuning {
+	changed := Tuning{Declared: t.Declared, Values: t.For(nil)}
+	maps.Copy(changed.Values, values)
+	for _, o := range t.Overrides {
+		o.Set = maps.Clone(o.Set)
+		maps.DeleteFunc(o.Set, func(name string, _ float64) bool { _, replaced := values[name]; return replaced })
+		if len(o.Set) > 0 {
+			changed.Overrides = append(changed.Overrides, o)
+		}
+	}
+	return changed
+}
+
+// YAML returns the text of a parameter file.
+func (t Tuning) YAML() string {
+	text := "params:" + mapping(t.Values, "\n  ") + "\n"
+	if len(t.Overrides) > 0 {
+		text += "overrides:\n"
+	}
+	for _, o := range t.Overrides {
+		var conditions []string
+		for _, name := range slices.Sorted(maps.Keys(o.When)) {
+			values := make([]string, len(o.When[name]))
+			for i, value := range o.When[name] {
+				values[i] = scalar(value)
+			}
+			if list := strings.Join(values, ", "); len(values) > 1 {
+				conditions = append(conditions, name+": ["+list+"]")
+			} else {
+				conditions = append(conditions, name+": "+list)
+			}
+		}
+		text += "  - when: {" + strings.Join(conditions, ", ") + "}\n    set:" + mapping(o.Set, "\n      ") + "\n"
+	}
+	return text
+}
+
+func mapping(values game.Values, margin string) (text string) {
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		text += margin + scalar(name) + ": " + strconv.FormatFloat(values[name], 'f', -1, 64)
+	}
+	return cmp.Or(text, " {}")
+}
+
+func scalar(text string) string {
+	if strings.ContainsFunc(text, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		return strconv.Quote(text)
+	}
+	return text
 }
 
 // For returns the values for a match. Of the overrides that apply, the last wins.
 func (t Tuning) For(options game.Options) game.Values {
 	values := game.Values{}
 	maps.Copy(values, t.Values)
-	for _, o := range t.overrides {
+	for _, o := range t.Overrides {
 		if o.applies(options) {
-			maps.Copy(values, o.set)
+			maps.Copy(values, o.Set)
 		}
 	}
 	return values
 }
 
-func (o override) applies(options game.Options) bool {
-	for name, allowed := range o.when {
+func (o Override) applies(options game.Options) bool {
+	for name, allowed := range o.When {
 		if !slices.Contains(allowed, options[name]) {
 			return false
 		}
@@ -51,8 +107,8 @@ func (o override) applies(options game.Options) bool {
 type tuningFile struct {
 	Params    map[string]paramEntry `yaml:"params"`
 	Overrides []struct {
-		When map[string]oneOrMore  `yaml:"when"`
-		Set  map[string]paramEntry `yaml:"set"`
+		When map[string]yamlfile.OneOrMore `yaml:"when"`
+		Set  map[string]paramEntry         `yaml:"set"`
 	} `yaml:"overrides"`
 }
 
@@ -97,16 +153,6 @@ func (n *number) read(otherwise float64, choices []string) (float64, error) {
 	return value, nil
 }
 
-type oneOrMore []string
-
-func (o *oneOrMore) UnmarshalYAML(unmarshal func(any) error) error {
-	if unmarshal((*[]string)(o)) == nil {
-		return nil
-	}
-	*o = make(oneOrMore, 1)
-	return unmarshal(&(*o)[0])
-}
-
 // declare returns the parameters as a bot.yaml defines them.
 func (f tuningFile) declare() ([]game.Param, error) {
 	var declared []game.Param
@@ -117,7 +163,8 @@ func (f tuningFile) declare() ([]game.Param, error) {
 		if err := cmp.Or(lowErr, highErr); err != nil {
 			return nil, err
 		}
-		param := game.Param{Name: name, Int: entry.Int, Min: low, Max: high}
+		value, _ := entry.Value.read(0, nil) // a fault in it is reported with the other values
+		param := game.Param{Name: name, Value: value, Int: entry.Int, Min: low, Max: high}
 		if param.Min > param.Max {
 			return nil, fmt.Errorf("parameter %s has min %v above max %v", name, param.Min, param.Max)
 		}
@@ -131,16 +178,16 @@ func (f tuningFile) check(info game.Info, declared []game.Param) (Tuning, error)
 	if err != nil {
 		return Tuning{}, err
 	}
-	tuning := Tuning{Values: values}
+	tuning := Tuning{Declared: declared, Values: values}
 	for i, written := range f.Overrides {
-		var o override
-		if o.when, err = conditionsOf(written.When, info); err == nil {
-			o.set, err = valuesOf(written.Set, declared)
+		var o Override
+		if o.When, err = conditionsOf(written.When, info); err == nil {
+			o.Set, err = valuesOf(written.Set, declared)
 		}
 		if err != nil {
 			return Tuning{}, fmt.Errorf("override %d: %w", i+1, err)
 		}
-		tuning.overrides = append(tuning.overrides, o)
+		tuning.Overrides = append(tuning.Overrides, o)
 	}
 	return tuning, nil
 }
@@ -163,7 +210,7 @@ func valuesOf(entries map[string]paramEntry, declared []game.Param) (game.Values
 	return values, values.Check(declared)
 }
 
-func conditionsOf(when map[string]oneOrMore, info game.Info) (map[string][]string, error) {
+func conditionsOf(when map[string]yamlfile.OneOrMore, info game.Info) (map[string][]string, error) {
 	conditions := map[string][]string{}
 	for _, name := range slices.Sorted(maps.Keys(when)) {
 		if len(when[name]) == 0 {

@@ -82,14 +82,18 @@ const (
 func newRoot() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "scrim",
-		Short:         "Play, check and time matches between game bots",
-		Example:       "  scrim play halite @potential ./MyBot.py",
+		Short:         "Play, compare, rate and tune game bots",
+		Example:       "  scrim play halite @potential ./MyBot.py\n  scrim compare halite . git:HEAD",
 		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
+	cobra.EnableCommandSorting = false
 	root.AddGroup(&cobra.Group{ID: mainGroup, Title: "Commands:"}, &cobra.Group{ID: dropInGroup, Title: "Drop-ins for official tools:"})
-	for _, command := range []*cobra.Command{newGames(), newPlay(), newVerify(), newBot(), newBench(), newHalite(), newLux()} {
+	for _, command := range []*cobra.Command{
+		newGames(), newPlay(), newCompare(), newLeague(), newTune(), newRuns(), newResume(), newStats(), newSPRT(),
+		newDiverge(), newPack(), newVerify(), newBot(), newBench(), newHalite(), newLux(),
+	} {
 		if command.GroupID == "" {
 			command.GroupID = mainGroup
 		}

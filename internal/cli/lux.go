@@ -20,6 +20,7 @@ import (
 	"github.com/scrim/scrim/games/lux/dropin"
 	"github.com/scrim/scrim/games/lux/official"
 	"github.com/scrim/scrim/internal/launch"
+	"github.com/scrim/scrim/internal/stats"
 	"github.com/scrim/scrim/internal/term"
 )
 
@@ -27,6 +28,7 @@ type luxCommand struct {
 	settings                                 dropin.Settings
 	width, height, maxTime, memory, logLevel number
 	seed, python                             string
+	league                                   labFlags
 	convert, tournament, isVersion           bool
 }
 
@@ -64,9 +66,11 @@ func newLux() *cobra.Command {
 	flags.StringVar(&l.python, "python", "", "the `PROGRAM` that runs .py agents (default python, or else python3)")
 	flags.BoolVar(&l.convert, "convertToStateful", false, "turn the replay NAME.json into NAME_stateful.json")
 	flags.BoolVar(&l.isVersion, "version", false, "print the version and exit")
-	flags.BoolVar(&l.tournament, "tournament", false, "not supported")
-	flags.String("rankSystem", "", "for --tournament")
-	flags.String("maxConcurrentMatches", "", "for --tournament")
+	flags.BoolVar(&l.tournament, "tournament", false, "rate all agents in a league, until interrupted")
+	flags.String("rankSystem", "", "ignored: a league fits all its games at once")
+	l.league.jobs, l.league.games = number{value: 1, given: true, low: 1, high: 1024}, number{value: 1 << 40, low: 1, high: 1 << 40}
+	flags.Var(&l.league.jobs, "maxConcurrentMatches", "matches that a tournament plays at once")
+	flags.Var(&l.league.games, "games", "end a tournament after this many games")
 	return command
 }
 
@@ -82,7 +86,7 @@ func (l *luxCommand) run(command *cobra.Command, arguments []string) error {
 		out.printf("%s\n", official.Version)
 		return out.err
 	case l.tournament:
-		return usageError(errors.New("--tournament is not supported"))
+		return l.playTournament(command)
 	case l.convert:
 		return convertLuxReplays(out, flags.Args())
 	case flags.NArg() != lux.Teams:
@@ -133,6 +137,29 @@ func yargsSpelling(flags *pflag.FlagSet, arguments []string) []string {
 	return spelt
 }
 
+func (l *luxCommand) playTournament(command *cobra.Command) error {
+	if n := command.Flags().NArg(); n < 2 || n > stats.MaxBots {
+		return usageError(fmt.Errorf("--tournament takes 2 to %d agents", stats.MaxBots))
+	}
+	f := &l.league
+	f.dir, f.asJSON, f.launcher = defaultDir, new(false), l.launcher()
+	f.options = settings{"turn_ms": fmt.Sprint((time.Duration(l.maxTime.value)*time.Millisecond + dropin.ClockGrace).Milliseconds()), "reserve_ms": "0"}
+	if l.width.value != l.height.value {
+		return usageError(errors.New("--width and --height must be the same"))
+	} else if l.width.given {
+		f.options[game.Size] = l.width.String()
+	}
+	return f.league(command, lux.Game().Name, command.Flags().Args(), "")
+}
+
+func (l *luxCommand) launcher() launch.Launcher {
+	launcher := launch.Launcher{Dir: defaultDir, Pythons: []string{"python", "python3"}, Installer: "install.sh"}
+	if l.python != "" {
+		launcher.Pythons = []string{l.python}
+	}
+	return launcher
+}
+
 func convertLuxReplays(out *report, paths []string) error {
 	if len(paths) == 0 {
 		return usageError(errors.New("--convertToStateful takes a replay file"))
@@ -166,19 +193,17 @@ func (l *luxCommand) prepareAgents(ctx context.Context, command *cobra.Command, 
 	if err != nil {
 		return nil, err
 	}
-	launcher := launch.Launcher{Game: g, Dir: defaultDir, Progress: command.ErrOrStderr(), Pythons: []string{"python", "python3"}, Installer: "install.sh"}
-	if l.python != "" {
-		launcher.Pythons = []string{l.python}
-	}
+	launcher := l.launcher()
+	launcher.Game, launcher.Progress = g, command.ErrOrStderr()
 	var agents []dropin.Agent
 	for _, argument := range command.Flags().Args() {
 		bot, err := launcher.Prepare(ctx, argument)
 		if err != nil {
 			return nil, err
 		}
-		player := bot.Player(game.Options{game.Players: strconv.Itoa(lux.Teams), "size": strconv.Itoa(size)})
+		player := bot.Player(game.Options{game.Players: strconv.Itoa(lux.Teams), game.Size: strconv.Itoa(size)}, nil)
 		if player.Program == nil {
-			return nil, usageError(fmt.Errorf("an agent is a program; write \"scrim bot lux %s\"", argument))
+			return nil, usageError(fmt.Errorf("%s is not a program; a built-in bot is one as \"scrim bot lux @simple\"", argument))
 		}
 		agents = append(agents, dropin.Agent{Name: player.Name, Program: player.Program, Params: player.Params})
 	}

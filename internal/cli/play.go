@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -21,7 +23,8 @@ import (
 const botForms = `BOT is one of these, optionally labelled as NAME=BOT:
   @potential, @potential:tuned.yaml   built in, optionally with parameters
   MyBot.py, main.cpp, ./bot           a file, built if need be and run by its extension
-  mybot/                              a folder with a bot.yaml
+  mybot/, mybot/:tuned.yaml           a folder with a bot.yaml
+  git:REV, git:REV:PATH               that folder or file at a revision
   "java -jar bot.jar"                 a command
   "java Bot {url} {key}"              a command whose bot connects over the network
   remote, remote:KEY                  a bot that you start by hand, and that connects`
@@ -30,9 +33,10 @@ const defaultDir = ".scrim"
 
 type playCommand struct {
 	matchFlags
-	replayPath, dir, address string
-	debug, realtime          bool
-	asJSON                   *bool
+	replayPath, dir, address, from string
+	turn                           number
+	debug, realtime                bool
+	asJSON                         *bool
 }
 
 func newPlay() *cobra.Command {
@@ -51,35 +55,41 @@ func newPlay() *cobra.Command {
 	p.asJSON = jsonFlag(command)
 	command.Flags().StringVar(&p.replayPath, "replay", "", "write the replay, with logs and drawings, to `FILE`")
 	command.Flags().BoolVar(&p.debug, "debug", false, "stop the clocks, print process ids and show logs, for a debugger")
-	command.Flags().StringVar(&p.dir, "dir", defaultDir, "keep built bots in `DIR`")
+	dirFlag(command, &p.dir)
+	p.turn = number{high: 1 << 30}
+	command.Flags().StringVar(&p.from, "from", "", "continue the match of this `REPLAY`, with its seed and options")
+	command.Flags().Var(&p.turn, "turn", "how many turns to take from that replay")
+	command.MarkFlagsRequiredTogether("from", "turn")
+	command.MarkFlagsMutuallyExclusive("from", "seed")
 	command.Flags().BoolVar(&p.realtime, "realtime", false, "play a real-time game by the clock, which waits for nobody")
 	command.Flags().StringVar(&p.address, "addr", "", "listen for remote bots on `HOST:PORT` (default a free port on loopback)")
 	return command
 }
 
 func (p *playCommand) run(ctx context.Context, command *cobra.Command, gameName string, bots []string) error {
-	g, err := games.Find(gameName)
+	g, err := findGame(gameName)
 	if err != nil {
-		return usageError(err)
+		return err
 	}
 	config := match.Config{Seed: p.seed.orRandom(g.Info().MaxSeed), Options: game.Options(p.options), Realtime: p.realtime}
-	options, err := config.Resolve(g.Info(), len(bots))
-	if err != nil {
-		return usageError(err)
-	}
-	launcher := launch.Launcher{Game: g, Dir: p.dir, Progress: command.ErrOrStderr()}
-	players := make([]games.Player, len(bots))
-	for seat, argument := range bots {
-		bot, err := launcher.Prepare(ctx, argument)
-		if err != nil {
+	if p.from != "" {
+		if err := p.continueReplay(ctx, g, &config); err != nil {
 			return err
 		}
-		if bot.Remote != nil {
-			bot.Remote.Address, bot.Remote.Ready = p.address, func(url, key string) {
+	}
+	players, err := seatBots(ctx, launch.Launcher{Game: g, Dir: p.dir, Progress: command.ErrOrStderr()}, config, bots)
+	if err != nil {
+		return err
+	}
+	if p.address != "" && !slices.ContainsFunc(players, func(player games.Player) bool { return player.Remote != nil }) {
+		return usageError(errors.New("--addr is for the seat remote, and there is none"))
+	}
+	for seat, player := range players {
+		if player.Remote != nil {
+			player.Remote.Address, player.Remote.Ready = p.address, func(url, key string) {
 				_, _ = fmt.Fprintf(command.ErrOrStderr(), "seat %d waits for a bot at %s with key %s\n", seat, url, term.Line(key))
 			}
 		}
-		players[seat] = bot.Player(options)
 	}
 	if p.debug {
 		config.Debugger = &console{to: command.ErrOrStderr(), players: players}
@@ -95,7 +105,46 @@ func (p *playCommand) run(ctx context.Context, command *cobra.Command, gameName 
 	return printStandings(command.OutOrStdout(), g.Info(), result)
 }
 
-func (p *playCommand) play(ctx context.Context, g games.Game, config match.Config, players []games.Player) (game.Result, error) {
+func seatBots(ctx context.Context, launcher launch.Launcher, config match.Config, bots []string) ([]games.Player, error) {
+	options, err := config.Resolve(launcher.Game.Info(), len(bots))
+	if err != nil {
+		return nil, usageError(err)
+	}
+	players := make([]games.Player, len(bots))
+	for seat, argument := range bots {
+		bot, err := launcher.Prepare(ctx, argument)
+		if err != nil {
+			return nil, err
+		}
+		players[seat] = bot.Player(options, nil)
+	}
+	return players, nil
+}
+
+// continueReplay takes the seed, options and first turns from a replay. --set may still change the clocks.
+func (p *playCommand) continueReplay(ctx context.Context, g games.Playable, config *match.Config) error {
+	file := verifyFile(p.from)
+	switch {
+	case !file.OK:
+		return fmt.Errorf("%s: %s", p.from, cmp.Or(file.Error, fmt.Sprint(file.Difference)))
+	case file.Result.Game != g.Info().Name:
+		return usageError(fmt.Errorf("%s is a replay of %s", p.from, file.Result.Game))
+	case int(p.turn.value) > file.Turns:
+		return usageError(fmt.Errorf("%s has only %d turns", p.from, file.Turns))
+	}
+	config.Seed, config.Options = file.Result.Seed, maps.Clone(file.Result.Options)
+	maps.Copy(config.Options, p.options)
+	// The whole replay must repeat from its seed, which one with other constants or from a snapshot would not.
+	config.Past = file.Past
+	result, err := g.Play(ctx, *config, slices.Repeat([]games.Player{{Absent: true}}, len(file.Result.Players))...)
+	if err != nil || result.Turns != file.Turns || !slices.EqualFunc(result.Players, file.Result.Players, func(a, b game.PlayerResult) bool { return a.Score == b.Score }) {
+		return fmt.Errorf("%s cannot be continued: its match does not follow from its seed and these options (%w)", p.from, cmp.Or(err, errors.New("it ends differently")))
+	}
+	config.Past = file.Past[:p.turn.value+1]
+	return nil
+}
+
+func (p *playCommand) play(ctx context.Context, g games.Playable, config match.Config, players []games.Player) (game.Result, error) {
 	if p.replayPath == "" {
 		return g.Play(ctx, config, players...)
 	}
@@ -130,7 +179,10 @@ func printFaults(w io.Writer, result game.Result) {
 
 func printStandings(w io.Writer, info game.Info, result game.Result) error {
 	out := &report{to: w}
-	out.printf("%s: ended after turn %d\n\n", describeMatch(info, result.Seed, result.Options), result.Turns)
+	if out.printf("%s", term.Line(describeMatch(info, result.Seed, result.Options))); result.Turns > 0 {
+		out.printf(": ended after turn %d", result.Turns)
+	}
+	out.printf("\n\n")
 	stats := map[string]float64{}
 	for _, player := range result.Players {
 		maps.Copy(stats, player.Stats)
@@ -144,22 +196,10 @@ func printStandings(w io.Writer, info game.Info, result game.Result) error {
 	for rank := 1; rank <= len(result.Players); rank++ {
 		for seat, player := range result.Players {
 			if player.Rank == rank {
-				rows = append(rows, append([]any{rank, seat, player.Name, player.Score, string(player.Status)}, statCells(player, statNames)...))
+				rows = append(rows, append([]any{rank, seat, player.Name, player.Score, string(player.Status)}, statCells(player.Stats, statNames, shortened)...))
 			}
 		}
 	}
 	out.table(header, rows)
 	return out.err
-}
-
-func statCells(player game.PlayerResult, names []string) []any {
-	cells := make([]any, len(names))
-	for i, name := range names {
-		if value, known := player.Stats[name]; known {
-			cells[i] = figure(value)
-		} else {
-			cells[i] = ""
-		}
-	}
-	return cells
 }

@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"io"
+	"math"
 	"strconv"
 	"strings"
 
@@ -31,14 +32,17 @@ func (r *report) table(header []any, rows [][]any) {
 	style := writer.Style()
 	style.Options, style.Format.Header = table.OptionsNoBordersAndSeparators, text.FormatDefault
 	style.Box.PaddingLeft, style.Box.PaddingRight = "  ", ""
-	writer.AppendHeader(header)
-	for _, row := range rows {
+	for n, row := range append([][]any{header}, rows...) {
 		for i, cell := range row {
 			if words, isText := cell.(string); isText {
 				row[i] = term.Line(words)
 			}
 		}
-		writer.AppendRow(row)
+		if n == 0 {
+			writer.AppendHeader(row)
+		} else {
+			writer.AppendRow(row)
+		}
 	}
 	for line := range strings.Lines(writer.Render()) {
 		r.printf("%s\n", strings.TrimRight(line, " \n"))
@@ -49,6 +53,28 @@ func (r *report) table(header []any, rows [][]any) {
 type figure float64
 
 func (f figure) String() string { return strconv.FormatFloat(float64(f), 'f', -1, 64) }
+
+// shortened keeps two decimals of a small figure, and fewer of a large one.
+func shortened(value float64) figure {
+	scale := 100.0
+	if math.Abs(value) >= 100 {
+		scale = 1
+	}
+	return figure(math.Round(value*scale) / scale)
+}
+
+// statCells leaves a cell empty for a figure that is not known.
+func statCells(stats map[string]float64, names []string, show func(float64) figure) []any {
+	cells := make([]any, len(names))
+	for i, name := range names {
+		if value, known := stats[name]; known {
+			cells[i] = show(value)
+		} else {
+			cells[i] = ""
+		}
+	}
+	return cells
+}
 
 // describeMatch names a match by its seed, what the seed decided, and whatever is not the default.
 func describeMatch(info game.Info, seed uint64, options game.Options) string {

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 )
 
@@ -76,5 +77,38 @@ func DiscardAll() {
 	for key := range drafts.Range {
 		name, _ := key.(string)
 		_ = os.Remove(name)
+	}
+}
+
+// DataFolder makes a folder within the one for stored data, hidden from git, and returns its absolute path.
+func DataFolder(dir, name string) (string, error) {
+	folder, err := filepath.Abs(filepath.Join(dir, name))
+	if err != nil {
+		return "", err
+	}
+	// A folder that holds the user's own files must not be hidden.
+	ignored := folder
+	if entries, _ := os.ReadDir(dir); len(entries) == 0 {
+		ignored = dir
+	}
+	if err := os.MkdirAll(folder, 0o777); err != nil {
+		return "", err
+	}
+	return folder, os.WriteFile(filepath.Join(ignored, ".gitignore"), []byte("*\n"), 0o666)
+}
+
+// FreeName creates an empty file at path or, if that exists, at the first of path-2, path-3 and so on that does not.
+func FreeName(path string) (*os.File, error) {
+	stem, extension := path, ""
+	if dot := strings.Index(filepath.Base(path), "."); dot > 0 {
+		extension = filepath.Base(path)[dot:]
+		stem = strings.TrimSuffix(path, extension)
+	}
+	for n := 2; ; n++ {
+		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+		if !errors.Is(err, fs.ErrExist) {
+			return file, err
+		}
+		path = fmt.Sprintf("%s-%d%s", stem, n, extension)
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/scrim/scrim/internal/files"
 	"github.com/scrim/scrim/internal/proc"
 	"github.com/scrim/scrim/internal/term"
 )
@@ -19,9 +20,9 @@ const unusedFor = 14 * 24 * time.Hour
 
 var errEdited = errors.New("its sources changed during the build; try again")
 
-// buildFolder builds a copy of a bot's sources, and returns the copy.
-func (l Launcher) buildFolder(ctx context.Context, folder, build string) (string, error) {
-	sources, err := l.sourcesOf(ctx, folder)
+// copyFolder returns a copy of a bot's sources, built if there is a command for that. Main is a source even if git ignores it.
+func (l Launcher) copyFolder(ctx context.Context, folder, main, build string) (string, error) {
+	sources, err := l.sourcesOf(ctx, folder, main)
 	if err != nil {
 		return "", err
 	}
@@ -29,7 +30,11 @@ func (l Launcher) buildFolder(ctx context.Context, folder, build string) (string
 	if err != nil {
 		return "", err
 	}
-	return l.cached(ctx, folder, folder, key, func(out string) ([]string, error) {
+	announced := ""
+	if build != "" {
+		announced = folder
+	}
+	out, err := l.cached(ctx, announced, folder, key, func(out string) ([]string, error) {
 		copies, err := copyFiles(folder, sources, out)
 		if err != nil {
 			return nil, err
@@ -37,17 +42,37 @@ func (l Launcher) buildFolder(ctx context.Context, folder, build string) (string
 		if copied, err := fingerprint(out, copies, nil); err != nil || copied != key {
 			return nil, errEdited
 		}
+		if build == "" {
+			return nil, nil
+		}
 		if err := runBuild(ctx, proc.Command{Args: []string{"/bin/sh", "-ec", build}, Dir: out}); err != nil {
 			return nil, fmt.Errorf("%w\n(it ran in a copy of the folder, without the files that git ignores)", err)
 		}
 		return nil, nil
 	})
+	if err == nil && build == "" {
+		linkIgnored(folder, out)
+	}
+	return out, err
+}
+
+// linkIgnored lets a copy reach what is no source and that nothing builds, such as node_modules or a model's weights.
+func linkIgnored(folder, out string) {
+	entries, _ := os.ReadDir(folder)
+	for _, entry := range entries {
+		from, to := filepath.Join(folder, entry.Name()), filepath.Join(out, entry.Name())
+		if info, err := os.Lstat(to); err == nil && info.IsDir() {
+			linkIgnored(from, to)
+		} else if !isLeftBehind(entry.Name()) && !strings.HasPrefix(out, from+string(filepath.Separator)) {
+			_ = os.Symlink(from, to) // it fails for what is there already
+		}
+	}
 }
 
 // cached returns the folder of the build with that key, after making it if there is none.
 // A build may return inputs, within folder, that the key did not cover. It is made again when they change.
 func (l Launcher) cached(ctx context.Context, source, folder, key string, build func(out string) (inputs []string, err error)) (string, error) {
-	builds, err := l.buildsFolder()
+	builds, err := files.DataFolder(l.Dir, "builds")
 	if err != nil {
 		return "", err
 	}
@@ -65,7 +90,9 @@ func (l Launcher) cached(ctx context.Context, source, folder, key string, build 
 			return out, os.Chtimes(stamp, time.Now(), time.Now())
 		}
 	}
-	_, _ = fmt.Fprintf(l.Progress, "building %s\n", term.Line(source))
+	if source != "" {
+		_, _ = fmt.Fprintf(l.Progress, "building %s\n", term.Line(source))
+	}
 	if err := errors.Join(os.RemoveAll(stamp), os.RemoveAll(out), os.Mkdir(out, 0o777)); err != nil {
 		return "", err
 	}
@@ -91,22 +118,6 @@ func stampFor(folder string, inputs []string) (string, error) {
 	return strings.Join(append([]string{key}, inputs...), "\n"), err
 }
 
-func (l Launcher) buildsFolder() (string, error) {
-	builds, err := filepath.Abs(filepath.Join(l.Dir, "builds"))
-	if err != nil {
-		return "", err
-	}
-	// A folder that holds the user's own files must not be hidden from git.
-	ignored := builds
-	if entries, _ := os.ReadDir(l.Dir); len(entries) == 0 {
-		ignored = l.Dir
-	}
-	if err := os.MkdirAll(builds, 0o777); err != nil {
-		return "", err
-	}
-	return builds, os.WriteFile(filepath.Join(ignored, ".gitignore"), []byte("*\n"), 0o666)
-}
-
 func dropUnused(builds string) {
 	entries, _ := os.ReadDir(builds)
 	for _, entry := range entries {
@@ -126,7 +137,7 @@ func runTool(ctx context.Context, command proc.Command, result io.Writer) error 
 	if err := findProgram(command.Args[0], command.Dir); err != nil {
 		return fmt.Errorf("building it needs %s, which is not installed", command.Args[0])
 	}
-	var output excerpt
+	var output proc.Excerpt
 	if result == nil {
 		result = &output
 	}
@@ -134,27 +145,4 @@ func runTool(ctx context.Context, command proc.Command, result io.Writer) error 
 		return fmt.Errorf("the build failed: %w\n%s", err, strings.TrimRight(output.String(), "\n"))
 	}
 	return nil
-}
-
-// excerpt keeps the start of a tool's output, where compilers put the cause, and the end, where build tools do.
-type excerpt struct {
-	head, tail []byte
-	skipped    int
-}
-
-func (e *excerpt) Write(text []byte) (int, error) {
-	const partBytes = 4 << 10
-	room := min(len(text), partBytes-len(e.head))
-	e.head, e.tail = append(e.head, text[:room]...), append(e.tail, text[room:]...)
-	if excess := len(e.tail) - partBytes; excess > 0 {
-		e.tail, e.skipped = append(e.tail[:0], e.tail[excess:]...), e.skipped+excess
-	}
-	return len(text), nil
-}
-
-func (e *excerpt) String() string {
-	if e.skipped == 0 {
-		return string(e.head) + string(e.tail)
-	}
-	return fmt.Sprintf("%s\n[%d bytes left out]\n%s", e.head, e.skipped, e.tail)
 }

@@ -42,17 +42,17 @@ func compilerFor(extension string) compiler {
 	return nil
 }
 
-func (l Launcher) compile(ctx context.Context, plan compiler, main string) (run []string, err error) {
+func (l Launcher) compile(ctx context.Context, plan compiler, main string) (run []string, out string, err error) {
 	r, err := plan(ctx, main)
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
 	folder := filepath.Dir(main)
 	key, err := fingerprint(folder, r.inputs, slices.Concat(r.build(""), r.env))
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
-	out, err := l.cached(ctx, main, folder, key, func(out string) ([]string, error) {
+	out, err = l.cached(ctx, main, folder, key, func(out string) ([]string, error) {
 		if err := runBuild(ctx, proc.Command{Args: r.build(out), Dir: folder, Env: r.env}); err != nil {
 			return nil, err
 		}
@@ -66,7 +66,7 @@ func (l Launcher) compile(ctx context.Context, plan compiler, main string) (run 
 		err := runTool(ctx, proc.Command{Args: r.dependencies(out), Dir: folder}, &rule)
 		return prerequisites(rule.String()), err
 	})
-	return r.run(out), err
+	return r.run(out), out, err
 }
 
 // prerequisites returns the files that make rules depend on.

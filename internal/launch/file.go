@@ -26,11 +26,16 @@ func (l Launcher) fileBot(ctx context.Context, path string) (Bot, error) {
 			return Bot{}, fmt.Errorf("%s: %w", l.Installer, err)
 		}
 	}
+	bot := Bot{Dir: filepath.Dir(path)}
+	var err error
 	if plan := compilerFor(extension); plan != nil {
-		var err error
-		if words, err = l.compile(ctx, plan, path); err != nil {
-			return Bot{}, err
-		}
+		words, bot.Build, err = l.compile(ctx, plan, path)
+	} else if l.Snapshot {
+		bot.Build, err = l.copyFolder(ctx, bot.Dir, filepath.Base(path), "")
+		bot.Dir, words[len(words)-1] = bot.Build, filepath.Join(bot.Build, filepath.Base(path))
+	}
+	if err != nil {
+		return Bot{}, err
 	}
 	if err := findProgram(words[0], ""); err != nil && len(words) == 1 {
 		return Bot{}, NotFoundError{fmt.Errorf("%w, or give the command that runs it", err)}
@@ -40,7 +45,8 @@ func (l Launcher) fileBot(ctx context.Context, path string) (Bot, error) {
 	if len(words) == 1 && !startsItself(words[0], "") {
 		words = []string{"/bin/sh", words[0]}
 	}
-	return fixed(proc.Command{Args: words, Dir: filepath.Dir(path)}), nil
+	bot.Words = words
+	return bot, nil
 }
 
 // interpreterFor returns the words that go before a script, or nil.

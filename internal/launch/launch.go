@@ -4,13 +4,16 @@ package launch
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"github.com/scrim/scrim/game"
 	"github.com/scrim/scrim/games"
@@ -20,37 +23,82 @@ import (
 
 // Launcher prepares bots for one game.
 type Launcher struct {
-	Game games.Game
+	Game games.Playable
 	// Dir is the folder for stored data, in which builds are kept.
 	Dir string
 	// Progress is told when a build starts.
 	Progress io.Writer
+	// Snapshot makes every bot with known sources play from a copy, so that its author can go on editing.
+	Snapshot bool
 	// Pythons, if set, lists the programs to try for a .py file.
 	Pythons []string
 	// Installer, if set, names a script that is run first if it lies beside a bot's file.
 	Installer string
 }
 
-// Bot is ready to play any number of matches.
+// Bot is ready to play any number of matches. It can be stored, to play again later.
 type Bot struct {
-	// Name is the bot's label or, without one, the bot as it was typed.
-	Name    string
+	// Name is the bot's label or, without one, the Argument that named it.
+	Name, Argument string
+	Tuning         botfile.Tuning
+
+	// One of these four says what it is. Remote is for the seat remote or remote:KEY.
 	Builtin string
-	Tuning  botfile.Tuning
-	// Remote is set for the seat remote or remote:KEY, whose bot someone starts by hand.
-	Remote *games.Remote
-	// command is nil unless the bot is a program.
-	command func(game.Values) proc.Command
+	Remote  *games.Remote `json:"-"`
+	Words   []string
+	Script  string // a bot.yaml's run
+	// Dir is where a program runs.
+	Dir string
+	// Build is the folder of a program's copy or build, if it has one. Its name is the hash of the sources.
+	Build string
 }
 
-// Player returns the bot as it plays a match with these options.
-func (b Bot) Player(options game.Options) games.Player {
-	player := games.Player{Name: b.Name, Builtin: b.Builtin, Remote: b.Remote, Params: b.Tuning.For(options)}
-	if b.command != nil {
-		player.Program = new(b.command(player.Params))
+// Player returns the bot as it plays a match with these options, and with any values changed.
+func (b *Bot) Player(options game.Options, changed game.Values) games.Player {
+	player := games.Player{Name: b.Name, Builtin: b.Builtin, Remote: b.Remote}
+	if len(b.Tuning.Values)+len(b.Tuning.Overrides)+len(changed) > 0 {
+		player.Params = b.Tuning.For(options)
+		maps.Copy(player.Params, changed)
+	}
+	if b.Script != "" {
+		player.Program = new(Shell(botfile.Fill(b.Script, player.Params), b.Dir))
+	} else if b.Words != nil {
+		player.Program = &proc.Command{Args: b.Words, Dir: b.Dir}
 	}
 	return player
 }
+
+// Identity is a hash of a bot's sources and parameters. It is empty if the sources cannot be known, as for a command.
+func (b *Bot) Identity() (string, error) {
+	digest := sha256.New()
+	switch {
+	case b.Builtin != "":
+		build, err := ownBuild()
+		if err != nil {
+			return "", err
+		}
+		_, _ = fmt.Fprintln(digest, build, b.Builtin)
+	case b.Build != "":
+		// The stamp covers the inputs that only a compiler could find.
+		stamp, err := os.ReadFile(b.Build + ".built")
+		if err != nil {
+			return "", fmt.Errorf("the copy of %s is gone: %w", b.Name, err)
+		}
+		_, _ = fmt.Fprintf(digest, "%s %q %q\n", filepath.Base(b.Build), stamp, strings.ReplaceAll(strings.Join(b.Words, " "), b.Build, ""))
+	default:
+		return "", nil
+	}
+	_, _ = io.WriteString(digest, b.Tuning.YAML())
+	return fmt.Sprintf("%.16x", digest.Sum(nil)), nil
+}
+
+var ownBuild = sync.OnceValues(func() (string, error) {
+	path, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	return fingerprint(path, []string{path}, nil)
+})
 
 // NotFoundError says that an argument names no bot at all, as opposed to one that is broken.
 type NotFoundError struct{ error }
@@ -62,7 +110,7 @@ func (l Launcher) Prepare(ctx context.Context, argument string) (Bot, error) {
 	if err != nil {
 		return Bot{}, fmt.Errorf("bot %q: %w", argument, err)
 	}
-	bot.Name = name
+	bot.Name, bot.Argument = name, argument
 	if bot.Remote != nil && name == form {
 		bot.Name = "remote" // the key stays out of results and replays
 	}
@@ -85,8 +133,19 @@ func (l Launcher) prepare(ctx context.Context, form string) (Bot, error) {
 	if word, key, _ := strings.Cut(form, ":"); word == "remote" {
 		return Bot{Remote: &games.Remote{Key: key}}, nil
 	}
-	if strings.HasPrefix(form, "git:") {
-		return Bot{}, NotFoundError{errors.New("git: bots are not supported; check the revision out with `git worktree add`, and name that folder")}
+	if cut := strings.LastIndex(form, ":"); cut > 0 && isParameterFile(form[:cut], form[cut+1:]) {
+		bot, err := l.prepare(ctx, form[:cut])
+		if err != nil {
+			return Bot{}, err
+		}
+		return bot, l.tune(&bot, form[cut+1:])
+	}
+	if revision, found := strings.CutPrefix(form, "git:"); found {
+		path, err := l.checkOut(ctx, revision)
+		if err != nil {
+			return Bot{}, err
+		}
+		form = path
 	}
 	path, err := expandHome(form)
 	if err != nil {
@@ -128,17 +187,35 @@ func (l Launcher) Builtin(form string) (Bot, error) {
 	if err != nil {
 		return Bot{}, NotFoundError{err}
 	}
-	bot := Bot{Name: form, Builtin: builtin.Name}
-	if !tuned {
-		return bot, nil
-	}
-	if path, err = expandHome(path); err == nil {
-		bot.Tuning, err = botfile.ReadParams(path, l.Game.Info(), builtin.Params)
-	}
-	if errors.Is(err, fs.ErrNotExist) {
-		err = NotFoundError{err}
+	bot := Bot{Name: form, Builtin: builtin.Name, Tuning: botfile.Tuning{Declared: builtin.Params}}
+	if tuned {
+		err = l.tune(&bot, path)
 	}
 	return bot, err
+}
+
+// isParameterFile tells mybot:tuned.yaml from a command, and from a file at a revision.
+func isParameterFile(bot, path string) bool {
+	_, missing := os.Stat(bot)
+	extension := strings.ToLower(filepath.Ext(path))
+	return (missing == nil || strings.HasPrefix(bot, "git:")) && filepath.Base(path) != botfile.Name && (extension == ".yaml" || extension == ".yml")
+}
+
+// tune gives a bot the values of a parameter file. Its overrides replace the bot's own.
+func (l Launcher) tune(bot *Bot, path string) error {
+	path, err := expandHome(path)
+	if err != nil {
+		return err
+	}
+	tuning, err := botfile.ReadParams(path, l.Game.Info(), bot.Tuning.Declared)
+	if errors.Is(err, fs.ErrNotExist) {
+		return NotFoundError{err}
+	}
+	values := game.Values{}
+	maps.Copy(values, bot.Tuning.Values)
+	maps.Copy(values, tuning.Values)
+	bot.Tuning.Values, bot.Tuning.Overrides = values, tuning.Overrides
+	return err
 }
 
 func (l Launcher) commandBot(text string) (Bot, error) {
@@ -149,11 +226,11 @@ func (l Launcher) commandBot(text string) (Bot, error) {
 		}
 		return Bot{}, NotFoundError{err}
 	}
-	return fixed(command), nil
-}
-
-func fixed(command proc.Command) Bot {
-	return Bot{command: func(game.Values) proc.Command { return command }}
+	bot := Bot{Words: command.Args}
+	if l.Snapshot {
+		bot.Dir, err = os.Getwd() // the run may be resumed from elsewhere
+	}
+	return bot, err
 }
 
 func (l Launcher) folderBot(ctx context.Context, folder string) (Bot, error) {
@@ -164,15 +241,15 @@ func (l Launcher) folderBot(ctx context.Context, folder string) (Bot, error) {
 	if err != nil {
 		return Bot{}, err
 	}
-	if file.Build != "" {
-		if folder, err = l.buildFolder(ctx, folder, file.Build); err != nil {
+	bot := Bot{Tuning: file.Tuning, Script: file.Run, Dir: folder}
+	if file.Build != "" || l.Snapshot {
+		if bot.Build, err = l.copyFolder(ctx, folder, botfile.Name, file.Build); err != nil {
 			return Bot{}, err
 		}
+		bot.Dir = bot.Build
 	}
-	if _, err := checkedCommand(file.Command(file.Values), folder); err != nil {
+	if _, err := checkedCommand(botfile.Fill(file.Run, file.Values), bot.Dir); err != nil {
 		return Bot{}, fmt.Errorf("run in %s: %w", botfile.Name, err)
 	}
-	return Bot{Tuning: file.Tuning, command: func(values game.Values) proc.Command {
-		return Shell(file.Command(values), folder)
-	}}, nil
+	return bot, nil
 }

@@ -12,7 +12,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/scrim/scrim/internal/botfile"
 	"github.com/scrim/scrim/internal/proc"
 )
 
@@ -23,26 +22,30 @@ const (
 )
 
 // sourcesOf lists a bot's files: those in its folder, less what git ignores and what matches leave behind.
-func (l Launcher) sourcesOf(ctx context.Context, folder string) ([]string, error) {
+func (l Launcher) sourcesOf(ctx context.Context, folder, main string) ([]string, error) {
 	var listing strings.Builder
 	git := proc.Command{Args: []string{"git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"}, Dir: folder}
 	roots := []string{"."}
 	// Without a repository, or in one that ignores the whole bot, everything counts.
 	if proc.Run(ctx, git, &listing, io.Discard) == nil {
-		if listed := strings.Split(listing.String(), "\x00"); slices.Contains(listed, botfile.Name) {
-			roots = listed[:len(listed)-1]
+		if listed := strings.Split(listing.String(), "\x00"); len(listed) > 1 {
+			roots = append(slices.DeleteFunc(listed, func(name string) bool { return name == "" || name == main }), main)
 		}
 	}
 	data, _ := os.Stat(l.Dir)
-	walker := sourceWalker{data: data, wanted: func(name string) bool {
-		return !slices.Contains([]string{".log", ".hlt", ".scrim", ".part", ".pyc"}, filepath.Ext(name))
-	}}
+	walker := sourceWalker{data: data, wanted: func(name string) bool { return !isLeftBehind(name) }}
 	for _, root := range roots {
 		if err := walker.walk(filepath.Join(folder, root)); err != nil {
 			return nil, err
 		}
 	}
 	return walker.paths, ctx.Err()
+}
+
+// isLeftBehind is true of what matches, interpreters and scrim itself write.
+func isLeftBehind(name string) bool {
+	tuned, _ := filepath.Match("tuned*.yaml", name)
+	return tuned || name == "__pycache__" || slices.Contains([]string{".log", ".hlt", ".scrim", ".part", ".pyc", ".git"}, filepath.Ext(name)) || strings.HasSuffix(name, "-packed.tar.gz")
 }
 
 func sourcesUnder(folder string, extensions ...string) ([]string, error) {

@@ -44,6 +44,9 @@ type Interest struct {
 	Ready   Streams
 }
 
+// Usage is how long a process and its children have run, and have waited for a processor.
+type Usage struct{ Ran, Waited time.Duration }
+
 // Exit tells how a process ended.
 type Exit struct {
 	// How is empty if scrim killed the process, and otherwise like "exited with status 1".

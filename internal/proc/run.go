@@ -41,3 +41,26 @@ func Run(ctx context.Context, command Command, stdout, stderr io.Writer) error {
 	}
 	return nil
 }
+
+// Excerpt keeps the start of a tool's output, where compilers put the cause, and the end, where build tools do.
+type Excerpt struct {
+	head, tail []byte
+	skipped    int
+}
+
+func (e *Excerpt) Write(text []byte) (int, error) {
+	const partBytes = 4 << 10
+	room := min(len(text), partBytes-len(e.head))
+	e.head, e.tail = append(e.head, text[:room]...), append(e.tail, text[room:]...)
+	if excess := len(e.tail) - partBytes; excess > 0 {
+		e.tail, e.skipped = append(e.tail[:0], e.tail[excess:]...), e.skipped+excess
+	}
+	return len(text), nil
+}
+
+func (e *Excerpt) String() string {
+	if e.skipped == 0 {
+		return string(e.head) + string(e.tail)
+	}
+	return fmt.Sprintf("%s\n[%d bytes left out]\n%s", e.head, e.skipped, e.tail)
+}

@@ -22,7 +22,7 @@ func KillAll()                                       {}
 func (*Process) Failed() bool                        { return true }
 func AdoptOrphans()                                  {}
 func Start(Command) (*Process, error)                { return nil, errUnsupported }
-func Lock(context.Context, string) (func(), error)   { return nil, errUnsupported }
+func Lock(context.Context, string) (func(), error)   { return func() {}, nil }
 func (*Process) Resident() int                       { return 0 }
 func (*Process) Pid() int                            { return 0 }
 func (*Process) Write([]byte) []byte                 { return nil }
@@ -33,3 +33,4 @@ func (*Process) Exited() bool                        { return true }
 func (*Process) Wait() Exit                          { return Exit{} }
 func (*Process) Close()                              {}
 func (*Poller) Wait([]Interest, time.Duration) error { return errUnsupported }
+func (*Process) Usage() Usage                        { return Usage{} }

@@ -67,11 +67,11 @@ func duel(arguments []string) error {
 		if err != nil {
 			return err
 		}
-		result, err := g.Play(context.Background(), config, bots[seat].Player(options), bots[1-seat].Player(options))
+		result, err := g.Play(context.Background(), config, bots[seat].Player(options, nil), bots[1-seat].Player(options, nil))
 		if err != nil {
 			return err
 		}
-		for _, key := range []string{"all", "size " + options["size"]} {
+		for _, key := range []string{"all", "size " + options[game.Size]} {
 			tallies[key] = cmp.Or(tallies[key], &tally{})
 			tallies[key].add(result.Players[seat], result.Players[1-seat])
 		}

@@ -42,13 +42,19 @@ type random struct {
 func Random(setup game.Setup) battleship.Bot { return &random{dice: *rand.NewPCG(setup.Seed, 0)} }
 
 func (r *random) Act(view *battleship.View) battleship.Action {
-	if !view.Planning {
-		return battleship.Action{Shot: r.cells.deal(&r.dice)}
+	if view.Planning {
+		return battleship.Action{Fleet: view.Rules.RandomFleet(&r.dice)}
 	}
-	size := view.Rules.Size
-	r.cells = make(deck, size*size)
-	for i := range r.cells {
-		r.cells[i] = spot{x: int8(i % size), y: int8(i / size)}
+	// In a match that continues a replay, the shots fired are not those that it dealt.
+	for size := view.Rules.Size; ; {
+		if len(r.cells) == 0 {
+			r.cells = make(deck, size*size)
+			for i := range r.cells {
+				r.cells[i] = spot{x: int8(i % size), y: int8(i / size)}
+			}
+		}
+		if cell := r.cells.deal(&r.dice); !view.Fired.Has(cell) {
+			return battleship.Action{Shot: cell}
+		}
 	}
-	return battleship.Action{Fleet: view.Rules.RandomFleet(&r.dice)}
 }

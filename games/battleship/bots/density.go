@@ -17,6 +17,7 @@ type density struct {
 	dice rand.PCG
 	// weights holds what a position of a ship counts for, by the open hits that it covers.
 	weights []float64
+	seen    battleship.CellSet
 	stories []*story
 	total   []float64 // by cell
 	canvas  *draw.Canvas
@@ -45,7 +46,8 @@ func (d *density) Act(view *battleship.View) battleship.Action {
 		d.stories, d.total = []*story{newStory(rules, d.weights)}, make([]float64, rules.Size*rules.Size)
 		return battleship.Action{Fleet: rules.RandomFleet(&d.dice)}
 	}
-	if view.Shots > 0 {
+	if view.Shots > 0 && view.Last.Outcome != battleship.OffBoard && !d.seen.Has(view.Last.Cell) {
+		d.seen.Add(view.Last.Cell)
 		d.learn(view.Last)
 	}
 	d.sum()

@@ -94,7 +94,7 @@ func (d *diagonal) next(size int) battleship.Cell {
 		if size%4 != 0 {
 			slant = -1
 		}
-		phase := [...]struct{ offset, step int }{{0, 4}, {2, 4}, {1, 2}}[d.phase]
+		phase := [...]struct{ offset, step int }{{0, 4}, {2, 4}, {1, 2}}[d.phase%3]
 		for y := range size {
 			for x := (slant*y + phase.offset) & (phase.step - 1); x < size; x += phase.step {
 				d.search = append(d.search, spot{x: int8(x), y: int8(y)})

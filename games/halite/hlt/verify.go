@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/scrim/scrim/game"
 	"github.com/scrim/scrim/games/halite"
 	"github.com/scrim/scrim/replay"
 )
@@ -19,8 +20,10 @@ func Verify(text []byte) (replay.Verdict, error) {
 	if err != nil {
 		return replay.Verdict{}, err
 	}
-	v := verifier{file: f}
-	err = v.run()
+	v := verifier{file: f, ids: map[int]int{}}
+	if err = v.run(); err == nil {
+		v.conclude()
+	}
 	return v.verdict.Conclude(err)
 }
 
@@ -30,6 +33,8 @@ type verifier struct {
 	frames     framer
 	statistics *statistician
 	verdict    replay.Verdict
+	// ids gives the id that scrim would have given to each ship.
+	ids map[int]int
 }
 
 func (v *verifier) run() error {
@@ -84,8 +89,10 @@ func (v *verifier) start() error {
 	if err := compareFrames(0, opening, v.frames.opening(false)); err != nil {
 		return err
 	}
+	var faults []game.Fault
 	for seat, p := range v.Players {
 		if failedToStart := p.Bank == 0 && opening.Banks[seat] > 0; failedToStart {
+			faults = append(faults, termination(seat, 0))
 			v.state.Withdraw(seat)
 		}
 		simulated := p
@@ -94,6 +101,7 @@ func (v *verifier) start() error {
 			return err
 		}
 	}
+	v.verdict.AddPast(nil, faults...)
 	v.frames.noteShips()
 	return nil
 }
@@ -122,7 +130,8 @@ func (v *verifier) playTurn(turn int, recorded frame) error {
 	if err != nil {
 		return fmt.Errorf("turn %d: %w", turn, err)
 	}
-	for seat := range v.state.Acting().All() {
+	acting := v.state.Acting()
+	for seat := range acting.All() {
 		if _, answered := recorded.Moves[seat]; !answered {
 			v.state.Withdraw(seat)
 		}
@@ -131,6 +140,7 @@ func (v *verifier) playTurn(turn int, recorded frame) error {
 		// When nobody answers, the official engine repeats the cells of the frame before.
 		recorded.Cells = nil
 	}
+	v.notePast(actions, acting, recorded)
 	v.state.OrderIDs(recorded.spawnOrder())
 	v.state.Step(actions)
 	v.statistics.turn()

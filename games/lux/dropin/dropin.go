@@ -26,8 +26,8 @@ const (
 )
 
 const (
-	// clockGrace is what the official tool adds to --maxtime.
-	clockGrace  = 25 * time.Millisecond
+	// ClockGrace is what the official tool adds to --maxtime.
+	ClockGrace  = 25 * time.Millisecond
 	maxLogBytes = 100_000
 )
 
@@ -93,7 +93,7 @@ func (m *Match) Play(ctx context.Context, agents []Agent) error {
 	}
 	table := match.Table[*lux.State, lux.Observation, lux.Commands]{
 		Game: lux.Game(), State: m.state, Seed: uint64(m.Seed), Players: agents, Watch: m.watch,
-		Clock: game.Clock{Turn: m.TurnTime + clockGrace}, MaxMemory: m.MaxMemory, Logs: true, Warnings: m.LogLevel >= levelWarnings,
+		Clock: game.Clock{Turn: m.TurnTime + ClockGrace}, MaxMemory: m.MaxMemory, Logs: true, Warnings: m.LogLevel >= levelWarnings,
 	}
 	if _, err := table.Run(ctx); err != nil {
 		return err

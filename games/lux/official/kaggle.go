@@ -21,6 +21,9 @@ type episode struct {
 		Width  int `json:"width"`
 		Height int `json:"height"`
 	} `json:"configuration"`
+	Info struct {
+		Names []string `json:"TeamNames"`
+	} `json:"info"`
 	// Steps holds the start, and then each turn's commands with what they led to.
 	Steps   [][lux.Teams]agentStep `json:"steps"`
 	Rewards [lux.Teams]*int        `json:"rewards"`
@@ -61,12 +64,15 @@ func verifyEpisode(text []byte, verdict *replay.Verdict) error {
 	if err != nil {
 		return err
 	}
+	verdict.AddPast(nil)
 	for turn, step := range e.Steps {
 		if turn > 0 {
 			if state.Over() {
 				return replay.WrongLength(turn, "steps", true)
 			}
-			state.Step([]lux.Commands{step[0].commands(), step[1].commands()})
+			actions := []lux.Commands{step[0].commands(), step[1].commands()}
+			notePast(verdict, actions)
+			state.Step(actions)
 		}
 		verdict.Turns = turn
 		if err := compareStep(step, &state.Board); err != nil {
@@ -77,6 +83,7 @@ func verifyEpisode(text []byte, verdict *replay.Verdict) error {
 	if last := e.Steps[len(e.Steps)-1]; !state.Over() && !slices.ContainsFunc(last[:], failed) {
 		return replay.WrongLength(state.Turn(), "steps", false)
 	}
+	conclude(verdict, *cmp.Or(e.Configuration.Seed, new(int64)), &state.Board, e.Info.Names)
 	return compareRewards("rewards", e.Rewards, &state.Board)
 }
 

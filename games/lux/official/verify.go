@@ -8,6 +8,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/scrim/scrim/game"
 	"github.com/scrim/scrim/games/lux"
 	"github.com/scrim/scrim/replay"
 )
@@ -61,7 +62,28 @@ func verifyReplay(text []byte, verdict *replay.Verdict) error {
 	if err != nil {
 		return err
 	}
+	verdict.AddPast(nil)
+	for turn := range r.Commands {
+		actions, _ := r.Actions(turn) // Play has checked them
+		notePast(verdict, actions)
+	}
+	var names []string
+	for _, team := range r.Teams {
+		names = append(names, team.Name)
+	}
+	conclude(verdict, r.Seed, end, names)
 	return replay.Compare(end.Turn(), "results.ranks", r.Results.Ranks, Ranks(end))
+}
+
+func notePast(verdict *replay.Verdict, actions []lux.Commands) {
+	verdict.AddPast([]*string{new(string(lux.AppendCommands(nil, actions[0]))), new(string(lux.AppendCommands(nil, actions[1])))})
+}
+
+func conclude(verdict *replay.Verdict, seed int64, end *lux.Board, names []string) {
+	options := game.Options{}
+	options.SetInt(game.Players, lux.Teams)
+	options.SetInt(game.Size, end.Size())
+	verdict.Result = replay.Conclusion(lux.Game().Name, uint64(seed), options, end.Turn(), end.Standings(), names)
 }
 
 // compareStates goes member by member, so that only those that are spelt differently need decoding.

@@ -1,0 +1,142 @@
+package cli
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/scrim/scrim/internal/lab"
+	"github.com/scrim/scrim/internal/term"
+)
+
+func printReport(out *report, outcome lab.Report) {
+	switch outcome := outcome.(type) {
+	case *lab.Comparison:
+		printComparison(out, outcome)
+	case *lab.Standings:
+		printLeague(out, outcome)
+	case *lab.Tuning:
+		printTuning(out, outcome)
+	}
+}
+
+func percent(share float64) figure { return figure(math.Round(1000*share) / 10) }
+
+func whole(value float64) int { return int(math.Round(value)) }
+
+func printComparison(out *report, c *lab.Comparison) {
+	out.printf("%s\n\n", term.Line(c.Summary))
+	row := func(players, size any, t lab.Tally) []any {
+		return []any{players, size, t.Games, t.Wins, t.Draws, t.Losses, percent(t.Score)}
+	}
+	var rows [][]any
+	for _, group := range c.Breakdown {
+		rows = append(rows, row(strconv.Itoa(group.Players), blankIfZero(group.Size), group.Tally))
+	}
+	if len(rows) != 1 {
+		rows = append(rows, row("all", "", c.Tally))
+	}
+	out.table([]any{"players", "size", "games", "wins", "draws", "losses", "score %"}, rows)
+	out.printf("\n%v\n", c.State)
+	printTrouble(out, c.Trouble)
+	if len(c.Worst) > 0 && c.Worst[0].Command != "" {
+		out.printf("\nWorst losses:\n")
+		for _, loss := range c.Worst {
+			printExample(out, strings.ReplaceAll(strings.Trim(fmt.Sprint(loss.Scores), "[]"), " ", " : "), loss.Example)
+		}
+	}
+}
+
+func blankIfZero(n int) string {
+	if n == 0 {
+		return ""
+	}
+	return strconv.Itoa(n)
+}
+
+func printExample(out *report, what string, e lab.Example) {
+	if out.printf("  %s", term.Line(what)); e.Replay != "" {
+		out.printf(", kept as %s", term.Line(nearby(e.Replay)))
+	}
+	out.printf("\n%s", term.Indent("    ", e.Command))
+}
+
+// nearby shortens a path that lies within the working directory.
+func nearby(path string) string {
+	here, _ := os.Getwd()
+	if within, err := filepath.Rel(here, path); err == nil && filepath.IsLocal(within) {
+		return within
+	}
+	return path
+}
+
+func printTrouble(out *report, t lab.Trouble) {
+	if t.Replayed > 0 {
+		out.printf("\n%d timeouts came from an overloaded machine; those games were played again. Fewer --jobs may help.\n", t.Replayed)
+	}
+	if len(t.Faults) > 0 {
+		out.printf("\nFaults:\n")
+	}
+	for _, f := range t.Faults {
+		printExample(out, fmt.Sprintf("%s: %d %s, first on turn %d: %s", f.Bot, f.Count, f.Status, f.First.Turn, f.First.Reason), f.Example)
+		out.printf("%s", term.Indent("    | ", f.First.Stderr))
+	}
+}
+
+func printLeague(out *report, s *lab.Standings) {
+	// A wider table of meetings would fit no screen; --json has them all.
+	const mostColumns = 16
+	out.printf("%s", term.Line(s.Headline()))
+	if s.Reused > 0 {
+		out.printf(" %d of them are from earlier leagues.", s.Reused)
+	}
+	out.printf("\n\n")
+	stats := map[string]float64{}
+	for _, bot := range s.Bots {
+		maps.Copy(stats, bot.Stats)
+	}
+	names := slices.Sorted(maps.Keys(stats))
+	header, meetingsHeader := []any{"", "bot", "Elo", "±", "games"}, []any{"", "score % against"}
+	for _, name := range names {
+		header = append(header, name)
+	}
+	var rows, meetings [][]any
+	for i, bot := range s.Bots {
+		rows = append(rows, append([]any{i + 1, bot.Name, whole(bot.Elo), whole(bot.Error95), bot.Games}, statCells(bot.Stats, names, shortened)...))
+		row := []any{i + 1, bot.Name}
+		for _, score := range bot.Against[:min(len(s.Bots), mostColumns)] {
+			if row = append(row, ""); score != nil {
+				row[len(row)-1] = fmt.Sprintf("%3d", whole(100**score))
+			}
+		}
+		if meetings = append(meetings, row); i < mostColumns {
+			meetingsHeader = append(meetingsHeader, fmt.Sprintf("%3d", i+1))
+		}
+	}
+	out.table(header, rows)
+	out.printf("\n")
+	out.table(meetingsHeader, meetings)
+	if s.Unconnected {
+		out.printf("\nNo chain of games joins all the bots yet, so some ratings cannot be compared. Play more games.\n")
+	}
+	printTrouble(out, s.Trouble)
+}
+
+func printTuning(out *report, t *lab.Tuning) {
+	var rows [][]any
+	for _, change := range t.Changes {
+		mattered := ""
+		if change.Elo > change.Error95 {
+			mattered = "mattered"
+		}
+		rows = append(rows, []any{change.Name, figure(change.Start), figure(change.Tuned), whole(change.Elo), whole(change.Error95), mattered})
+	}
+	out.table([]any{"parameter", "start", "tuned", "Elo gained", "±", ""}, rows)
+	out.printf("\nThe values are in %[1]s; play them as BOT:%[1]s. On fresh seeds:\n", term.Line(nearby(t.File)))
+	printComparison(out, t.Confirmation)
+}

@@ -1,0 +1,240 @@
+package cli
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	xterm "golang.org/x/term"
+
+	"github.com/scrim/scrim/game"
+	"github.com/scrim/scrim/games"
+	"github.com/scrim/scrim/internal/jsonx"
+	"github.com/scrim/scrim/internal/lab"
+	"github.com/scrim/scrim/internal/launch"
+	"github.com/scrim/scrim/internal/referee"
+	"github.com/scrim/scrim/internal/store"
+	"github.com/scrim/scrim/internal/term"
+)
+
+// findGame takes a built-in game's name, or the path of a game file.
+func findGame(name string) (games.Playable, error) {
+	g, err := games.Find(name)
+	if err == nil {
+		return g, nil
+	}
+	if info, missing := os.Stat(name); missing != nil || info.IsDir() {
+		return nil, usageError(fmt.Errorf("%w, and there is no game file of that name", err))
+	}
+	return referee.Read(name)
+}
+
+// runFlags are the flags of everything that plays a run.
+type runFlags struct {
+	dir    string
+	jobs   number
+	asJSON *bool
+}
+
+func (f *runFlags) addTo(command *cobra.Command) {
+	f.jobs, f.asJSON = number{value: uint64(runtime.GOMAXPROCS(0)), low: 1, high: 1024}, jsonFlag(command)
+	command.Flags().Var(&f.jobs, "jobs", "matches to play at once (default the number of processors)")
+	dirFlag(command, &f.dir)
+}
+
+func dirFlag(command *cobra.Command, dir *string) {
+	command.Flags().StringVar(dir, "dir", defaultDir, "keep runs and built bots in `DIR`")
+}
+
+// labFlags are the flags of everything that starts a run.
+type labFlags struct {
+	runFlags
+	matchFlags
+	games number
+	// launcher may be given settings of its own.
+	launcher launch.Launcher
+}
+
+func (f *labFlags) addTo(command *cobra.Command, gamesUsage string) {
+	f.runFlags.addTo(command)
+	f.matchFlags.addTo(command, "random")
+	f.games = number{low: 1, high: 1 << 40}
+	command.Flags().Var(&f.games, "games", gamesUsage)
+}
+
+// start prepares the bots of a run, lets finish complete its spec, and plays it. Without the option players, blocks have 2 to mostSeats.
+func (f *labFlags) start(command *cobra.Command, kind, gameName string, bots []string, mostSeats int, finish func(*lab.Spec) error) error {
+	g, err := findGame(gameName)
+	if err != nil {
+		return err
+	}
+	spec := lab.Spec{Kind: kind, Game: gameName, Seed: f.seed.orRandom(game.MaxExactSeed), Games: int(f.games.value)}
+	spec.Referee, _ = g.(*referee.Game)
+	if spec.Variants, err = variants(g.Info(), game.Options(f.options), mostSeats); err != nil {
+		return usageError(err)
+	}
+	return stoppable(func(ctx context.Context) error {
+		launcher := f.launcher
+		launcher.Game, launcher.Dir, launcher.Progress, launcher.Snapshot = g, f.dir, command.ErrOrStderr(), true
+		for _, argument := range bots {
+			bot, err := launcher.Prepare(ctx, argument)
+			if err == nil && bot.Remote != nil {
+				err = usageError(errors.New("a run starts its bots itself, so it has no remote seat"))
+			}
+			if err != nil {
+				return err
+			}
+			for n := 2; slices.ContainsFunc(spec.Bots, func(other launch.Bot) bool { return other.Name == bot.Name }); n++ {
+				bot.Name = fmt.Sprintf("%s (%d)", strings.TrimSuffix(bot.Name, fmt.Sprintf(" (%d)", n-1)), n)
+			}
+			spec.Bots = append(spec.Bots, bot)
+		}
+		if err := finish(&spec); err != nil {
+			return usageError(err)
+		}
+		return f.play(ctx, command, func(l *lab.Lab) (store.Run, error) {
+			return l.Create(spec, arenaOf(g, f.options), launch.Quote(append([]string{gameName}, bots...)...))
+		})
+	})
+}
+
+// variants returns every combination of options that are given as lists, each with its number of players.
+func variants(info game.Info, given game.Options, mostSeats int) ([]game.Options, error) {
+	const most = 1000
+	given = maps.Clone(given)
+	all := []game.Options{{}}
+	for _, option := range info.Options {
+		if _, set := given[option.Name]; option.Name == game.Players && !set {
+			seats := slices.DeleteFunc(slices.Clone(option.Choices), func(choice string) bool { return choice == "1" })
+			beyond := slices.IndexFunc(seats, func(choice string) bool { n, _ := strconv.Atoi(choice); return n > mostSeats })
+			if beyond >= 0 {
+				seats = seats[:max(beyond, 1)]
+			}
+			given[option.Name] = strings.Join(seats, ",")
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(given)) {
+		values := strings.Split(given[name], ",")
+		if slices.ContainsFunc(info.Options, func(o game.Option) bool { return o.Name == name && o.Form != "" }) {
+			values = []string{given[name]}
+		}
+		var longer []game.Options
+		for _, variant := range all {
+			for _, value := range values {
+				longer = append(longer, maps.Clone(variant))
+				longer[len(longer)-1][name] = strings.TrimSpace(value)
+			}
+		}
+		if all = longer; len(all) > most {
+			return nil, fmt.Errorf("the options have more than %d combinations", most)
+		}
+	}
+	for i, variant := range all {
+		_, err := info.Resolve(variant, 0)
+		if all[i], _ = info.Check(variant); err == nil && all[i].Int(game.Players) < 2 {
+			err = errors.New("a run needs games of two or more players")
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return all, nil
+}
+
+// arenaOf names a game with its options. For a game file that includes the files which its command names.
+func arenaOf(g games.Playable, options settings) string {
+	digest := sha256.New()
+	_, _ = fmt.Fprintln(digest, g.Info().Rules, map[string]string(options))
+	if outside, isFile := g.(*referee.Game); isFile {
+		_, _ = fmt.Fprintln(digest, outside.Referee, outside.Output)
+		for word := range strings.FieldsSeq(outside.Referee) {
+			if word = strings.Trim(word, `"'`); !filepath.IsAbs(word) {
+				word = filepath.Join(outside.Folder, word)
+			}
+			if info, err := os.Stat(word); err == nil && info.Mode().IsRegular() {
+				content, _ := os.ReadFile(word)
+				_, _ = digest.Write(content)
+			}
+		}
+	}
+	return fmt.Sprintf("%s %.8x", g.Info().Name, digest.Sum(nil))
+}
+
+// play plays the run that find gives, and prints its report.
+func (f *runFlags) play(ctx context.Context, command *cobra.Command, find func(*lab.Lab) (store.Run, error)) error {
+	runs, err := store.Open(ctx, f.dir)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = runs.Close() }()
+	progress := newProgress(command.ErrOrStderr())
+	l := &lab.Lab{Store: runs, Jobs: int(f.jobs.value), Progress: progress.show}
+	run, err := find(l)
+	if err != nil {
+		return err
+	}
+	resume := []string{"scrim", "resume", strconv.Itoa(run.ID)}
+	if f.dir != defaultDir {
+		resume = append(resume, "--dir", f.dir)
+	}
+	_, _ = fmt.Fprintf(progress.to, "run %d: %s %s\n", run.ID, run.Kind, term.Line(run.Title))
+	outcome, err := l.Play(ctx, run)
+	progress.clear()
+	out := &report{to: command.OutOrStdout()}
+	switch {
+	case err != nil && ctx.Err() == nil:
+		return err
+	case err != nil:
+		// What an interrupted run has found so far is no result, so it goes to stderr.
+		out.to = progress.to
+		printReport(out, outcome)
+		out.printf("To go on: %s\n", launch.Quote(resume...))
+		return err
+	case *f.asJSON:
+		return jsonx.WriteLine(out.to, outcome)
+	}
+	printReport(out, outcome)
+	return out.err
+}
+
+// progress rewrites one line of a terminal, and otherwise adds a line now and then.
+type progress struct {
+	to      io.Writer
+	width   int // 0 unless it is a terminal
+	shownAt time.Time
+}
+
+func newProgress(to io.Writer) *progress {
+	p := &progress{to: to}
+	if file, isFile := to.(*os.File); isFile {
+		p.width, _, _ = xterm.GetSize(int(file.Fd()))
+	}
+	return p
+}
+
+func (p *progress) show(line string) {
+	const logEvery = 5 * time.Second
+	if line = term.Line(line); p.width > 0 {
+		_, _ = fmt.Fprintf(p.to, "\r\x1b[K%.*s", p.width-1, line)
+	} else if time.Since(p.shownAt) >= logEvery {
+		_, _ = fmt.Fprintln(p.to, line)
+		p.shownAt = time.Now()
+	}
+}
+
+func (p *progress) clear() {
+	if p.width > 0 {
+		_, _ = io.WriteString(p.to, "\r\x1b[K")
+	}
+}

@@ -1,0 +1,91 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/scrim/scrim/internal/jsonx"
+	"github.com/scrim/scrim/internal/lab"
+	"github.com/scrim/scrim/internal/store"
+)
+
+// withRuns gives use the store and its runs. A folder without one gives none, and is left as it is.
+func withRuns(dir string, use func(*store.Store, []store.Run) error) error {
+	if _, err := os.Stat(filepath.Join(dir, "runs")); err != nil {
+		return use(nil, nil)
+	}
+	runs, err := store.Open(context.Background(), dir)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = runs.Close() }()
+	all, err := runs.Runs()
+	if err != nil {
+		return err
+	}
+	return use(runs, all)
+}
+
+// findRun takes a run's number, or last.
+func findRun(all []store.Run, name string) (store.Run, error) {
+	for i, run := range all {
+		if strconv.Itoa(run.ID) == name || name == "last" && i == len(all)-1 {
+			return run, nil
+		}
+	}
+	return store.Run{}, usageError(fmt.Errorf("there is no run %q; 'scrim runs' lists them", name))
+}
+
+func newRuns() *cobra.Command {
+	var dir string
+	command := &cobra.Command{Use: "runs", Short: "List past comparisons, leagues and tunings", Args: needs(0, 0, "no arguments")}
+	dirFlag(command, &dir)
+	asJSON := jsonFlag(command)
+	command.RunE = func(command *cobra.Command, _ []string) error {
+		return withRuns(dir, func(_ *store.Store, all []store.Run) error {
+			out := &report{to: command.OutOrStdout()}
+			if *asJSON {
+				return jsonx.WriteLine(out.to, map[string]any{"runs": all})
+			}
+			var rows [][]any
+			for _, run := range all {
+				rows = append(rows, []any{run.ID, run.Started.Format(time.DateTime), fmt.Sprintf("%s %.60s", run.Kind, run.Title), run.Games, cmp.Or(run.Outcome, "unfinished")})
+			}
+			out.table([]any{"run", "started", "what", "games", "outcome"}, rows)
+			return out.err
+		})
+	}
+	return command
+}
+
+func newResume() *cobra.Command {
+	var flags runFlags
+	command := &cobra.Command{
+		Use:   "resume [RUN]",
+		Short: "Go on with a run, or show a finished one again",
+		Long:  "Go on with a run, by default the last, with the bots as they were when it began. A finished run prints its report again.",
+		Args:  needs(0, 1, "the number of a run"),
+	}
+	flags.addTo(command)
+	command.RunE = func(command *cobra.Command, arguments []string) error {
+		var run store.Run
+		err := withRuns(flags.dir, func(_ *store.Store, all []store.Run) (err error) {
+			run, err = findRun(all, append(arguments, "last")[0])
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		return stoppable(func(ctx context.Context) error {
+			return flags.play(ctx, command, func(*lab.Lab) (store.Run, error) { return run, nil })
+		})
+	}
+	return command
+}

@@ -1,0 +1,151 @@
+package cli
+
+import (
+	"cmp"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/scrim/scrim/game"
+	"github.com/scrim/scrim/internal/jsonx"
+	"github.com/scrim/scrim/internal/lab"
+	"github.com/scrim/scrim/internal/store"
+	"github.com/scrim/scrim/internal/term"
+)
+
+func newStats() *cobra.Command {
+	var dir string
+	var breakdown lab.Breakdown
+	command := &cobra.Command{
+		Use:     "stats RUN|FOLDER|REPLAY...",
+		Short:   "Show a game's own figures by bot, size and outcome",
+		Long:    "Show the mean of each figure over runs, or over replays: scrim's, or any game's official ones.",
+		Example: "  scrim stats 3\n  scrim stats replays/ --by bot --csv",
+		Args:    needs(1, -1, "the number of a run, or replays, or a folder of them"),
+	}
+	dirFlag(command, &dir)
+	asJSON, asCSV := jsonFlag(command), command.Flags().Bool("csv", false, "print CSV")
+	command.Flags().StringSliceVar(&breakdown.By, "by", []string{"bot", "size", "outcome"}, "group by these `KEYS`, of bot, players, size and outcome")
+	command.MarkFlagsMutuallyExclusive("json", "csv")
+	command.RunE = func(command *cobra.Command, sources []string) error {
+		for _, by := range breakdown.By {
+			if !slices.Contains([]string{"bot", "players", "size", "outcome"}, by) {
+				return usageError(fmt.Errorf("--by takes bot, players, size and outcome, not %q", by))
+			}
+		}
+		for _, source := range sources {
+			var err error
+			if _, missing := os.Stat(source); missing == nil {
+				err = addReplays(&breakdown, source, &report{to: command.ErrOrStderr()})
+			} else {
+				err = withRuns(dir, func(runs *store.Store, all []store.Run) error { return addRun(&breakdown, runs, all, source) })
+			}
+			if err != nil {
+				return err
+			}
+		}
+		out := &report{to: command.OutOrStdout()}
+		switch {
+		case breakdown.Games == 0:
+			return errors.New("there are no games there")
+		case *asJSON:
+			return jsonx.WriteLine(out.to, map[string]any{"games": breakdown.Games, "rows": breakdown.Rows()})
+		case *asCSV:
+			return printCSV(out, breakdownCells(&breakdown, func(mean float64) figure { return figure(mean) }))
+		}
+		cells := breakdownCells(&breakdown, shortened)
+		out.table(cells[0], cells[1:])
+		return out.err
+	}
+	return command
+}
+
+func addRun(breakdown *lab.Breakdown, runs *store.Store, all []store.Run, name string) error {
+	run, err := findRun(all, name)
+	if err != nil {
+		return usageError(fmt.Errorf("%q is neither a file nor a run; 'scrim runs' lists those", name))
+	}
+	spec, err := lab.SpecOf(run)
+	if err != nil {
+		return err
+	}
+	for g, err := range runs.Games(run.ID, 0, math.MaxInt) {
+		if err != nil {
+			return err
+		}
+		names, standings := make([]string, len(g.Seats)), make([]game.Standing, len(g.Seats))
+		for i, seat := range g.Seats {
+			names[i], standings[i] = spec.Bots[seat.Bot].Name, seat.Standing
+		}
+		breakdown.Add(g.Size, names, standings)
+	}
+	return nil
+}
+
+// addReplays simulates each replay, which gives official ones the same figures as scrim's.
+func addReplays(breakdown *lab.Breakdown, root string, problems *report) error {
+	return filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() || path != root && !slices.Contains([]string{".scrim", ".hlt", ".json", ".gz", ".zst"}, strings.ToLower(filepath.Ext(path))) {
+			return err
+		}
+		file := verifyFile(path)
+		if !file.OK {
+			problems.printf("skipped %s: %s\n", term.Line(path), term.Line(cmp.Or(file.Error, fmt.Sprint(file.Difference))))
+			return nil
+		}
+		var names []string
+		var standings []game.Standing
+		for _, player := range file.Result.Players {
+			names, standings = append(names, player.Name), append(standings, player.Standing)
+		}
+		breakdown.Add(file.Result.Options.Int(game.Size), names, standings)
+		return nil
+	})
+}
+
+// breakdownCells returns the heading and then the rows.
+func breakdownCells(breakdown *lab.Breakdown, show func(float64) figure) [][]any {
+	rows, stats := breakdown.Rows(), map[string]float64{}
+	for _, row := range rows {
+		maps.Copy(stats, row.Stats)
+	}
+	names := slices.Sorted(maps.Keys(stats))
+	cells := make([][]any, 1, 1+len(rows))
+	for _, name := range slices.Concat(breakdown.By, []string{"games", "score"}, names) {
+		cells[0] = append(cells[0], name)
+	}
+	for _, row := range rows {
+		var line []any
+		for _, by := range breakdown.By {
+			line = append(line, map[string]any{"bot": row.Bot, "players": row.Players, "size": blankIfZero(row.Size), "outcome": row.Outcome}[by])
+		}
+		cells = append(cells, append(append(line, row.Games, show(row.Score)), statCells(row.Stats, names, show)...))
+	}
+	return cells
+}
+
+// printCSV puts an apostrophe before any text that a spreadsheet would run as a formula, as it would @potential.
+func printCSV(out *report, cells [][]any) error {
+	records := make([][]string, len(cells))
+	for i, row := range cells {
+		for _, cell := range row {
+			text := fmt.Sprint(cell)
+			if _, isText := cell.(string); isText {
+				if text = term.Line(text); strings.IndexAny(strings.TrimSpace(text), "=+-@") == 0 {
+					text = "'" + text
+				}
+			}
+			records[i] = append(records[i], text)
+		}
+	}
+	return csv.NewWriter(out.to).WriteAll(records)
+}

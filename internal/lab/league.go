@@ -1,0 +1,168 @@
+package lab
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/scrim/scrim/game"
+	"github.com/scrim/scrim/internal/stats"
+	"github.com/scrim/scrim/internal/store"
+)
+
+// leagueWindow is how many blocks are chosen on ratings that do not yet include each other.
+const leagueWindow = 64
+
+// Reuse is an earlier league's part in this one.
+type Reuse struct {
+	Run, Blocks int
+	// Bots gives each of its bots' number here, or -1.
+	Bots []int
+}
+
+// findEarlier lists all leagues in the arena, even those with no bot in common, since their seeds are spent.
+func (l *Lab) findEarlier(spec *Spec, arena string) (all []Reuse, err error) {
+	runs, err := l.Store.Runs()
+	for _, run := range runs {
+		if run.Kind != League || run.Arena != arena {
+			continue
+		}
+		earlier, err := SpecOf(run)
+		if err != nil {
+			return nil, err
+		}
+		reuse := Reuse{Run: run.ID, Blocks: run.Blocks}
+		unclaimed := slices.Clone(spec.Identities)
+		for _, identity := range earlier.Identities {
+			bot := slices.Index(unclaimed, identity)
+			if identity == "" {
+				bot = -1
+			} else if bot >= 0 {
+				unclaimed[bot] = ""
+			}
+			reuse.Bots = append(reuse.Bots, bot)
+		}
+		all = append(all, reuse)
+	}
+	return all, err
+}
+
+// rater is the plan that rates a pool of bots.
+type rater struct {
+	*session
+	left, firstSeed int
+	pool            *stats.Pool
+	ratings         *stats.Ratings
+	refitAt         int
+	reused          int
+	bots            []Rating
+	figures         []Figures
+	// points and meetings are by pair of bots.
+	points, meetings []float64
+	places           []stats.Place
+}
+
+func (s *session) league(ctx context.Context) (Report, error) {
+	n := len(s.spec.Bots)
+	r := &rater{
+		session: s, left: s.spec.Games, pool: stats.NewPool(n), bots: make([]Rating, n), figures: make([]Figures, n),
+		points: make([]float64, n*n), meetings: make([]float64, n*n),
+	}
+	for _, earlier := range s.spec.Reused {
+		// Each league has its own stretch of seeds, since a deterministic bot's second game on one is no new evidence.
+		r.firstSeed = earlier.Run << 22
+		if err := r.eachGame(earlier, func(g *store.Game) { r.count(g); r.reused++ }); err != nil {
+			return nil, err
+		}
+	}
+	r.ratings = r.pool.Fit()
+	err := s.play(ctx, r, leagueWindow, s.keepsReplays())
+	standings, reportErr := r.report()
+	return standings, cmp.Or(err, reportErr)
+}
+
+// eachGame visits the games of a league whose bots are all in this one, under their numbers here.
+func (r *rater) eachGame(league Reuse, visit func(*store.Game)) error {
+	if slices.Max(league.Bots) < 0 {
+		return nil
+	}
+	for g, err := range r.Store.Games(league.Run, 0, league.Blocks) {
+		if err != nil {
+			return err
+		}
+		for i := range g.Seats {
+			g.Seats[i].Bot = league.Bots[g.Seats[i].Bot]
+		}
+		if !slices.ContainsFunc(g.Seats, func(seat store.Seat) bool { return seat.Bot < 0 }) {
+			visit(&g)
+		}
+	}
+	return nil
+}
+
+func (r *rater) next(index int) *block {
+	const byChance = 0.2
+	if r.left <= 0 {
+		return nil
+	}
+	b, dice := r.newBlock(r.firstSeed + index)
+	lineUp := make([]int, b.options.Int(game.Players))
+	drawFrom(lineUp, r.choose(len(lineUp), index >= len(r.bots) && dice.Float64() < byChance, dice), dice)
+	b.rotate(lineUp)
+	return b.within(&r.left)
+}
+
+func (r *rater) choose(seats int, byChance bool, dice *rand.Rand) []int {
+	if n := len(r.bots); byChance || seats >= n {
+		return dice.Perm(n)[:min(seats, n)]
+	}
+	return r.ratings.MostInformative(seats)
+}
+
+func (r *rater) record(b *block) (stop bool) {
+	for i := range b.games {
+		r.count(&b.games[i])
+	}
+	// A fit forgets the blocks under way, so it waits at least until those have come in.
+	if b.index >= r.refitAt+leagueWindow/2 {
+		r.ratings, r.refitAt = r.pool.Fit(), b.index+b.index/16
+	}
+	return false
+}
+
+func (r *rater) placesOf(g *store.Game) []stats.Place {
+	r.places = r.places[:0]
+	for _, seat := range g.Seats {
+		r.places = append(r.places, stats.Place{Bot: seat.Bot, Rank: seat.Rank})
+	}
+	return r.places
+}
+
+func (r *rater) count(g *store.Game) {
+	r.pool.Add(r.placesOf(g))
+	for i, seat := range g.Seats {
+		if !slices.ContainsFunc(g.Seats[:i], func(earlier store.Seat) bool { return earlier.Bot == seat.Bot }) {
+			r.bots[seat.Bot].Games++
+		}
+		r.figures[seat.Bot].add(seat.Standing)
+		for _, other := range g.Seats {
+			if pair := seat.Bot*len(r.bots) + other.Bot; other.Bot != seat.Bot {
+				r.points[pair] += float64(1+cmp.Compare(other.Rank, seat.Rank)) / 2
+				r.meetings[pair]++
+			}
+		}
+	}
+}
+
+func (r *rater) status() string {
+	best, bestElo, bestError := 0, -1e9, 0.0
+	ratings := r.ratings
+	for bot := range r.bots {
+		if elo, error95 := ratings.Elo(bot, -1); elo > bestElo {
+			best, bestElo, bestError = bot, elo, error95
+		}
+	}
+	return fmt.Sprintf("%s leads with %+.0f ± %.0f Elo", r.spec.Bots[best].Name, bestElo, bestError)
+}

@@ -1,0 +1,120 @@
+package lab
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+
+	"github.com/scrim/scrim/game"
+	"github.com/scrim/scrim/internal/launch"
+	"github.com/scrim/scrim/internal/term"
+)
+
+// hopelessAfter is how many games a bot may fail, from its first on, before the run stops.
+const hopelessAfter = 4
+
+// Trouble is what went wrong in a run's games.
+type Trouble struct {
+	Faults []*Faults `json:"faults"`
+	// Replayed counts the games that were played again, and not scored, because the machine was overloaded.
+	Replayed int `json:"replayed"`
+
+	// failed counts, by bot, the games that it has failed; it is -1 once the bot has finished one.
+	failed map[int]int
+}
+
+// Faults counts one bot's failures of one kind, and shows the first.
+type Faults struct {
+	Bot     string      `json:"bot"`
+	Status  game.Status `json:"status"`
+	Count   int         `json:"count"`
+	First   game.Fault  `json:"first"`
+	Example Example     `json:"example"`
+
+	number int
+}
+
+// Example is one game that is worth a look.
+type Example struct {
+	Seed uint64 `json:"seed"`
+	// Command plays it again, and Replay is where it was kept, if it was.
+	Command string `json:"command"`
+	Replay  string `json:"replay,omitempty"`
+}
+
+func (t *Trouble) note(s *session, b *block) error {
+	if t.failed == nil {
+		t.failed = map[int]int{}
+	}
+	for number, g := range b.games {
+		t.Replayed += g.Retries
+		for i, seat := range g.Seats {
+			if seat.Fault == nil {
+				if t.failed[seat.Bot] >= 0 {
+					t.failed[seat.Bot] = -1
+				}
+				continue
+			}
+			t.count(s, b, number, i)
+			if t.failed[seat.Bot] >= 0 && slices.Index(b.seatings[number], seat.Bot) == i {
+				t.failed[seat.Bot]++
+			}
+			if t.failed[seat.Bot] >= hopelessAfter {
+				return fmt.Errorf("%s has failed each of its first %d games, the last with %s: %s\n%s",
+					s.spec.Bots[seat.Bot].Name, hopelessAfter, seat.Fault.Status, seat.Fault.Reason, term.Indent("  | ", seat.Fault.Stderr))
+			}
+		}
+	}
+	return nil
+}
+
+func (t *Trouble) count(s *session, b *block, number, i int) {
+	seat := b.games[number].Seats[i]
+	for _, f := range t.Faults {
+		if f.number == seat.Bot && f.Status == seat.Fault.Status {
+			f.Count++
+			return
+		}
+	}
+	t.Faults = append(t.Faults, &Faults{
+		Bot: s.spec.Bots[seat.Bot].Name, Status: seat.Fault.Status, Count: 1, First: *seat.Fault, Example: s.example(b, number, "fault"), number: seat.Bot,
+	})
+}
+
+// example keeps a game's replay, if it has one.
+func (s *session) example(b *block, number int, kind string) Example {
+	words := []string{"scrim", "play", s.spec.Game}
+	for _, bot := range b.seatings[number] {
+		words = append(words, s.spec.Bots[bot].Argument)
+	}
+	words = append(words, "--seed", strconv.FormatUint(b.seed, 10))
+	for _, name := range slices.Sorted(maps.Keys(b.options)) {
+		if name != game.Players {
+			words = append(words, "--set", name+"="+b.options[name])
+		}
+	}
+	if s.spec.Referee == nil {
+		words = append(words, "--replay", kind+".scrim")
+	}
+	e := Example{Seed: b.seed, Command: launch.Quote(words...)}
+	if len(b.values) > 0 {
+		e.Command = "" // no argument names a bot with those parameters
+	}
+	path := filepath.Join(s.Store.Folder(s.run.ID), fmt.Sprintf("%s-%d-%d.scrim", kind, b.index, number))
+	// A replay that cannot be kept is no reason to stop, and is simply not named.
+	if b.replays != nil && b.replays[number] != nil && os.MkdirAll(filepath.Dir(path), 0o777) == nil && os.WriteFile(path, b.replays[number], 0o666) != nil {
+		_ = os.Remove(path)
+	}
+	if _, err := os.Stat(path); err == nil {
+		e.Replay = path
+	}
+	return e
+}
+
+// keepsReplays is false where the seed alone gives a game again, and where a referee runs it.
+func (s *session) keepsReplays() bool {
+	return s.spec.Referee == nil && slices.ContainsFunc(s.spec.Bots, func(bot launch.Bot) bool { return bot.Builtin == "" })
+}

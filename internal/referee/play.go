@@ -1,0 +1,149 @@
+package referee
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"sync"
+	"syscall"
+	"time"
+
+	"github.com/scrim/scrim/game"
+	"github.com/scrim/scrim/games"
+	"github.com/scrim/scrim/internal/launch"
+	"github.com/scrim/scrim/internal/proc"
+	"github.com/scrim/scrim/match"
+)
+
+const (
+	maxOutputBytes = 16 << 20
+	maxLogBytes    = 64 << 20
+)
+
+// Play runs the referee once. Any failure of the referee is an error, and never a result.
+func (g *Game) Play(ctx context.Context, config match.Config, players ...games.Player) (result game.Result, err error) {
+	options, err := config.Resolve(g.Info(), len(players))
+	if err != nil {
+		return game.Result{}, err
+	}
+	if config.Replay != nil || config.Debugger != nil || config.Past != nil {
+		return game.Result{}, errors.New("the referee runs the bots, so scrim can neither record nor debug them")
+	}
+	folder, err := os.MkdirTemp("", "scrim")
+	if err != nil {
+		return game.Result{}, err
+	}
+	defer func() { _ = os.RemoveAll(folder) }()
+	scripts := make([]string, len(players))
+	for seat, player := range players {
+		scripts[seat] = filepath.Join(folder, fmt.Sprint("p", seat+1))
+		if err := writeScript(scripts[seat], player, game.BotSeed(config.Seed, seat)); err != nil {
+			return game.Result{}, err
+		}
+	}
+	results, err := g.run(ctx, g.command(scripts, config.Seed), len(players))
+	for seat := range results {
+		results[seat].Name = players[seat].Name
+		readLog(&results[seat], seat, scripts[seat]+".log")
+	}
+	return game.Result{Game: g.Name, Seed: config.Seed, Options: options, Players: results}, err
+}
+
+// writeScript makes a bot one word that runs from any folder. Referees differ
+// in whether they split a command at spaces, give it to a shell, or neither.
+func writeScript(path string, player games.Player, seed uint64) error {
+	if player.Program == nil {
+		return fmt.Errorf("%s: a referee can run only programs", player.Name)
+	}
+	program := *player.Program
+	environment, err := match.Environment(player.Params, seed, false)
+	if err != nil {
+		return err
+	}
+	if program.Dir, err = filepath.Abs(program.Dir); err != nil {
+		return err
+	}
+	script := fmt.Sprintf("#!/bin/sh\nexec 2>>%s\ncd %s || exit\nexport %s\nexec %s\n",
+		launch.Quote(path+".log"), launch.Quote(program.Dir), launch.Quote(environment...), launch.Quote(program.Args...))
+	// A process forked now would hold the script open, which keeps it from being run.
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
+	return os.WriteFile(path, []byte(script), 0o700)
+}
+
+var seatWords = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:\s+-[\w-]+)?\s+\S*(\{p\d\})\S*`) })
+
+func (g *Game) command(scripts []string, seed uint64) string {
+	// A seat that is empty goes, with the flag before it.
+	command := seatWords().ReplaceAllStringFunc(g.Referee, func(words string) string {
+		if seatOf(seatWords().FindStringSubmatch(words)[1]) > len(scripts) {
+			return ""
+		}
+		return words
+	})
+	return placeholders().ReplaceAllStringFunc(command, func(found string) string {
+		switch seat := seatOf(found); {
+		case seat > 0 && seat <= len(scripts):
+			return launch.Quote(scripts[seat-1])
+		case found == "{bots}":
+			return launch.Quote(scripts...)
+		case found == "{players}":
+			return strconv.Itoa(len(scripts))
+		case found == "{seed}":
+			return strconv.FormatUint(seed, 10)
+		}
+		return found
+	})
+}
+
+func (g *Game) run(ctx context.Context, command string, seats int) ([]game.PlayerResult, error) {
+	limit := time.Duration(g.Seconds * float64(time.Second))
+	limited, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	var stdout boundedBuffer
+	var shown proc.Excerpt
+	var results []game.PlayerResult
+	err := proc.Run(limited, launch.Shell(command, g.Folder), io.MultiWriter(&shown, &stdout), &shown)
+	switch {
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	case errors.Is(err, context.DeadlineExceeded):
+		err = fmt.Errorf("it did not finish within %v (the game file's timeout)", limit)
+	case err == nil && g.Output == "scores":
+		results, err = parseScores(stdout, seats)
+	case err == nil:
+		results, err = parseRanks(stdout, seats)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("the referee failed: %w\ncommand: %s\nits output:\n%s", err, command, cmp.Or(shown.String(), "(none)"))
+	}
+	return results, nil
+}
+
+type boundedBuffer []byte
+
+func (b *boundedBuffer) Write(text []byte) (int, error) {
+	if *b = append(*b, text...); len(*b) > maxOutputBytes {
+		return 0, fmt.Errorf("it printed more than %d MiB", maxOutputBytes>>20)
+	}
+	return len(text), nil
+}
+
+// readLog adds what a bot printed on stderr: its figures, and its last words if it failed.
+func readLog(result *game.PlayerResult, seat int, path string) {
+	log := match.NewLog()
+	if file, err := os.Open(path); err == nil {
+		_, _ = io.CopyN(log, file, maxLogBytes)
+		_ = file.Close()
+	}
+	result.Stats = log.AddFigures(result.Stats)
+	if result.Status != game.OK {
+		result.Fault = &game.Fault{Seat: seat, Status: result.Status, Reason: "the referee says that it failed", Stderr: log.LastWords()}
+	}
+}

@@ -1,0 +1,124 @@
+package store
+
+import (
+	"database/sql"
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/scrim/scrim/game"
+)
+
+// Game is one finished game of a run.
+type Game struct {
+	// Number counts the games of a Block.
+	Block, Number int
+	Seed          uint64
+	// Size is 0 in a game without that option.
+	Size, Turns int
+	// Retries counts the times that it was played again because the machine was overloaded.
+	Retries int
+	Seats   []Seat
+}
+
+// Seat is how one seat did.
+type Seat struct {
+	// Bot is its place in the run's list of bots.
+	Bot int `json:"bot"`
+	game.Standing
+	Fault *game.Fault `json:"fault,omitzero"`
+}
+
+// Row is a game that is ready to be saved, so that encoding it need not hold up the writer.
+type Row [7]any
+
+// Row encodes a game.
+func (g *Game) Row() (Row, error) {
+	seats, err := json.Marshal(g.Seats, jsontext.AllowInvalidUTF8(true))
+	return Row{int64(g.Block), int64(g.Number), int64(g.Seed), int64(g.Size), int64(g.Turns), int64(g.Retries), string(seats)}, err
+}
+
+// Save adds games to a run and notes its progress, all or nothing.
+func (s *Store) Save(run Run, rows []Row) error {
+	const rowsPerStatement = 32
+	tx, err := s.db.Begin()
+	if err != nil {
+		return err
+	}
+	defer func() { _ = tx.Rollback() }()
+	var insert *sql.Stmt
+	var values []any
+	for chunk := range slices.Chunk(rows, rowsPerStatement) {
+		if insert == nil || len(chunk) < rowsPerStatement {
+			tuples := strings.Repeat(fmt.Sprintf(",(%d,?,?,?,?,?,?,?)", run.ID), len(chunk))
+			if insert, err = tx.Prepare(`INSERT INTO games (run, block, number, seed, size, turns, retries, seats) VALUES ` + tuples[1:]); err != nil {
+				return err
+			}
+		}
+		values = values[:0]
+		for i := range chunk {
+			values = append(values, chunk[i][:]...)
+		}
+		if _, err := insert.Exec(values...); err != nil {
+			return err
+		}
+	}
+	// A resumed run counts its old games again, which must not set the figures back.
+	if _, err := tx.Exec(`UPDATE runs SET blocks = max(blocks, ?), games = max(games, ?) WHERE id = ?`, run.Blocks, run.Games, run.ID); err != nil {
+		return err
+	}
+	return tx.Commit()
+}
+
+// Games yields a run's games in order, from one block up to another. It reads them a page at a time.
+func (s *Store) Games(run, from, to int) iter.Seq2[Game, error] {
+	return func(yield func(Game, error) bool) {
+		last := Game{Block: from, Number: -1}
+		for {
+			page, err := s.page(run, last, to)
+			if err != nil {
+				yield(Game{}, fmt.Errorf("reading run %d: %w", run, err))
+			}
+			if len(page) == 0 {
+				return
+			}
+			for _, last = range page {
+				if !yield(last, nil) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (s *Store) page(run int, after Game, to int) ([]Game, error) {
+	rows, err := s.db.Query(`SELECT block, number, seed, size, turns, retries, seats FROM games
+		WHERE run = ? AND (block, number) > (?, ?) AND block < ? ORDER BY block, number LIMIT 4096`, run, after.Block, after.Number, to)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = rows.Close() }()
+	var page []Game
+	for rows.Next() {
+		var g Game
+		var seats sql.RawBytes
+		if err := rows.Scan(&g.Block, &g.Number, &g.Seed, &g.Size, &g.Turns, &g.Retries, &seats); err != nil {
+			return nil, err
+		}
+		if err := json.Unmarshal(seats, &g.Seats); err != nil {
+			return nil, err
+		}
+		page = append(page, g)
+	}
+	return page, rows.Err()
+}
+
+// End returns the number above the highest block of which a run has any game.
+func (s *Store) End(run int) (end int, err error) {
+	err = s.db.QueryRow(`SELECT coalesce(max(block) + 1, 0) FROM games WHERE run = ?`, run).Scan(&end)
+	return end, err
+}

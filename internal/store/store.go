@@ -1,0 +1,141 @@
+// Package store keeps runs and their games in SQLite.
+package store
+
+import (
+	"context"
+	"database/sql"
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"path/filepath"
+	"strconv"
+	"time"
+
+	"github.com/pressly/goose/v3"
+	_ "modernc.org/sqlite" // the driver
+
+	"github.com/scrim/scrim/internal/files"
+	"github.com/scrim/scrim/internal/proc"
+)
+
+//go:embed migrations/*.sql
+var migrations embed.FS
+
+// Store is the database of one folder. Several processes may use it at once.
+type Store struct {
+	db     *sql.DB
+	folder string
+}
+
+// Open opens the runs in a data folder, and makes or upgrades the database.
+func Open(ctx context.Context, dir string) (*Store, error) {
+	folder, err := files.DataFolder(dir, "runs")
+	if err != nil {
+		return nil, err
+	}
+	path := filepath.Join(folder, "runs.db")
+	address := url.URL{Scheme: "file", Path: filepath.ToSlash(path), OmitHost: true,
+		RawQuery: "_pragma=busy_timeout(60000)&_pragma=journal_mode(wal)&_pragma=synchronous(normal)&_txlock=immediate"}
+	db, err := sql.Open("sqlite", address.String())
+	if err == nil {
+		if err = migrate(ctx, db, path+".lock"); err != nil {
+			_ = db.Close()
+		}
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return &Store{db: db, folder: folder}, nil
+}
+
+func migrate(ctx context.Context, db *sql.DB, lock string) error {
+	unlock, err := proc.Lock(ctx, lock)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	steps, err := fs.Sub(migrations, "migrations")
+	if err != nil {
+		return err
+	}
+	provider, err := goose.NewProvider(goose.DialectSQLite3, db, steps)
+	if err != nil {
+		return err
+	}
+	if _, err := provider.Up(ctx); err != nil {
+		return err
+	}
+	current, known, err := provider.GetVersions(ctx)
+	if err == nil && current > known {
+		err = errors.New("it was written by a later scrim")
+	}
+	return err
+}
+
+// Close closes the database.
+func (s *Store) Close() error { return s.db.Close() }
+
+// Run is one comparison, league or tuning.
+type Run struct {
+	ID      int       `json:"id"`
+	Kind    string    `json:"kind"`
+	Arena   string    `json:"-"`
+	Title   string    `json:"title"`
+	Spec    string    `json:"-"`
+	Started time.Time `json:"started"`
+	Blocks  int       `json:"-"`
+	Games   int       `json:"games"`
+	// Outcome is empty until the run has finished.
+	Outcome string `json:"outcome"`
+}
+
+// Create adds a run, and gives it its id.
+func (s *Store) Create(run *Run) error {
+	return s.db.QueryRow(`INSERT INTO runs (kind, arena, title, spec, started) VALUES (?, ?, ?, ?, ?) RETURNING id`,
+		run.Kind, run.Arena, run.Title, run.Spec, time.Now().Unix()).Scan(&run.ID)
+}
+
+// Runs lists all runs, oldest first.
+func (s *Store) Runs() ([]Run, error) {
+	rows, err := s.db.Query(`SELECT id, kind, arena, title, spec, started, blocks, games, outcome FROM runs ORDER BY id`)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = rows.Close() }()
+	var runs []Run
+	for rows.Next() {
+		var r Run
+		var started int64
+		if err := rows.Scan(&r.ID, &r.Kind, &r.Arena, &r.Title, &r.Spec, &started, &r.Blocks, &r.Games, &r.Outcome); err != nil {
+			return nil, err
+		}
+		r.Started = time.Unix(started, 0)
+		runs = append(runs, r)
+	}
+	return runs, rows.Err()
+}
+
+// Finish notes how a run ended, and drops the games that were played ahead of its last block.
+func (s *Store) Finish(run Run) error {
+	_, err := s.db.Exec(`DELETE FROM games WHERE run = ? AND block >= ?`, run.ID, run.Blocks)
+	if err == nil {
+		_, err = s.db.Exec(`UPDATE runs SET blocks = ?, games = ?, outcome = ? WHERE id = ?`, run.Blocks, run.Games, run.Outcome, run.ID)
+	}
+	return err
+}
+
+// Claim keeps any other process from playing a run, until release is called or this process ends.
+func (s *Store) Claim(ctx context.Context, run int) (release func(), err error) {
+	// A process that has just been killed may take a moment to let go.
+	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	if release, err = proc.Lock(ctx, s.Folder(run)+".lock"); errors.Is(err, context.DeadlineExceeded) {
+		err = fmt.Errorf("run %d is being played by another scrim", run)
+	}
+	return release, err
+}
+
+// Folder returns where a run's files go. It may not exist yet.
+func (s *Store) Folder(run int) string { return filepath.Join(s.folder, strconv.Itoa(run)) }
