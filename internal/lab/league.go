@@ -158,7 +158,12 @@ func (r *rater) count(g *store.Game) {
 
 func (r *rater) status() string {
 	best, bestElo, bestError := 0, -1e9, 0.0
+	// The ratings that choose matches lag, which shows only while there are few games, and then a fit is cheap.
+	const fewGames = 2000
 	ratings := r.ratings
+	if r.run.Games+r.reused < fewGames {
+		ratings = r.pool.Fit()
+	}
 	for bot := range r.bots {
 		if elo, error95 := ratings.Elo(bot, -1); elo > bestElo {
 			best, bestElo, bestError = bot, elo, error95
