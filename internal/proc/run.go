@@ -11,7 +11,7 @@ import (
 // Run runs a program with no input until it ends, and then kills whatever it
 // left running. Unlike os/exec it does not wait for a daemon that holds the pipes.
 func Run(ctx context.Context, command Command, stdout, stderr io.Writer) error {
-	const exitCheck = 5 * time.Millisecond
+	const exitCheck, quickChecks = 5 * time.Millisecond, 1000
 	process, err := Start(command)
 	if err != nil {
 		return err
@@ -22,14 +22,24 @@ func Run(ctx context.Context, command Command, stdout, stderr io.Writer) error {
 	var poller Poller
 	interests := []Interest{{Process: process, Want: Stdout | Stderr}}
 	buffer := make([]byte, 64<<10)
+	open := Stdout | Stderr
 	forward := func(stream Streams, to io.Writer) error {
-		n, _ := process.Read(stream, buffer)
+		n, ended := process.Read(stream, buffer)
+		if ended != nil {
+			open &^= stream
+		}
 		_, err := to.Write(buffer[:n])
 		return err
 	}
-	for exited := false; !exited; {
+	for exited, quick := false, quickChecks; !exited; {
 		// One read after the exit empties a pipe, which holds no more than the buffer.
-		if exited = process.Exited(); !exited {
+		switch exited = process.Exited(); {
+		case exited:
+		case open == 0 && quick > 0:
+			// A process closes its streams a moment before it can be waited for.
+			quick--
+			giveWay()
+		default:
 			err = poller.Wait(interests, exitCheck)
 		}
 		if err = errors.Join(err, forward(Stdout, stdout), forward(Stderr, stderr), ctx.Err()); err != nil {

@@ -26,6 +26,8 @@ func transfer(call uintptr, descriptor int, bytes []byte) (int, error) {
 	return int(n), nil
 }
 
+func giveWay() { _, _, _ = unix.RawSyscall(unix.SYS_SCHED_YIELD, 0, 0, 0) }
+
 // eagerPoller is the start of a wait, tuned for bots that answer at once.
 type eagerPoller struct {
 	// After a yield that was slow to return, none is tried for the next rest waits.
@@ -44,7 +46,7 @@ func (e *eagerPoller) poll(requests []unix.PollFd) bool {
 	const yields, longestRest = 8, 1024
 	began, ready := time.Now(), false
 	for i := 0; i < yields && !ready; i++ {
-		_, _, _ = unix.RawSyscall(unix.SYS_SCHED_YIELD, 0, 0, 0)
+		giveWay()
 		ready = pollRaw(requests, 0)
 		if time.Since(began) > brief {
 			e.rest, e.nextRest = e.nextRest, min(4*e.nextRest+1, longestRest)

@@ -2,10 +2,16 @@
 
 package proc
 
-import "golang.org/x/sys/unix"
+import (
+	"runtime"
+
+	"golang.org/x/sys/unix"
+)
 
 func read(descriptor int, into []byte) (int, error)  { return unix.Read(descriptor, into) }
 func write(descriptor int, text []byte) (int, error) { return unix.Write(descriptor, text) }
+
+func giveWay() { runtime.Gosched() }
 
 type eagerPoller struct{}
 

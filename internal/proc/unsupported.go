@@ -18,6 +18,7 @@ type Process struct{}
 type Poller struct{ Shared bool }
 
 func OwnCPU() time.Duration                          { return 0 }
+func giveWay()                                       {}
 func KillAll()                                       {}
 func (*Process) Failed() bool                        { return true }
 func AdoptOrphans()                                  {}

@@ -69,7 +69,7 @@ func raceEngines(scrim, official, reciter, folder string, script hlt.Script) err
 		{"replay, bots print ahead", ahead},
 		{"replay, bots wait for frames", waiting},
 	} {
-		times, err := race(folder, append([]string{official}, work.flags...), append([]string{scrim, "halite"}, work.flags...), haliteOutcome)
+		times, err := race(folder, matchRounds, append([]string{official}, work.flags...), append([]string{scrim, "halite"}, work.flags...), haliteOutcome)
 		if err != nil {
 			return err
 		}

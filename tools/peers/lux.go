@@ -119,7 +119,7 @@ func raceLuxCommands(folder string, theirs, ours []string) error {
 		return err
 	}
 	flags := []string{"agent.py", "agent.py", "--python", string(python), "--seed", "4", "--width", "32", "--height", "32", "--out", "out.json"}
-	times, err := race(folder, slices.Concat(theirs, flags), slices.Concat(ours, flags), func(run) (string, error) {
+	times, err := race(folder, matchRounds, slices.Concat(theirs, flags), slices.Concat(ours, flags), func(run) (string, error) {
 		text, err := os.ReadFile(filepath.Join(folder, "out.json"))
 		return string(text), err
 	})

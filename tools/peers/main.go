@@ -22,6 +22,7 @@ func main() {
 		command("halite SCRIM OFFICIAL REPLAY...", "Time both engines on the commands of official replays", cobra.MinimumNArgs(3), timeHalite),
 		command("lux SCRIM PACKAGE REPLAY...", "Time both engines; PACKAGE is the folder of @lux-ai/2021-challenge", cobra.MinimumNArgs(3), timeLux),
 		command("runner SCRIM FASTCHESS", "Compare the runners' own CPU for each move", cobra.ExactArgs(2), timeRunners),
+		command("referee SCRIM BRUTALTESTER", "Compare games a second through a trivial referee; BRUTALTESTER starts cg-brutaltester", cobra.ExactArgs(2), timeReferees),
 		command("duel GAME BOT OPPONENT GAMES", "Play two bots on seeds from 1000, and compare score and CPU", cobra.ExactArgs(4), duel),
 		hidden(command(chessBotCommand, "", cobra.NoArgs, recitingChessBot)),
 	)

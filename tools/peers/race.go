@@ -10,9 +10,11 @@ import (
 	"github.com/scrim/scrim/game"
 )
 
+// matchRounds is enough for a steady median of single matches.
+const matchRounds = 11
+
 // race runs two commands in turn, and returns their median times if their outcomes agree.
-func race(folder string, theirs, ours []string, outcome func(run) (string, error)) (medians [2]time.Duration, err error) {
-	const rounds = 11
+func race(folder string, rounds int, theirs, ours []string, outcome func(run) (string, error)) (medians [2]time.Duration, err error) {
 	var times [2][]time.Duration
 	for range rounds {
 		var outcomes [2]string
