@@ -23,7 +23,7 @@ func BenchmarkRun(b *testing.B) {
 			bot := launch.Bot{Name: c.bot, Builtin: c.bot}
 			spec := Spec{
 				Kind: Compare, Game: c.game, Variants: []game.Options{{game.Players: "2"}}, Bots: []launch.Bot{bot, bot}, Games: c.games,
-				Test: stats.Test{Elo1: 20, Alpha: 0.05, Beta: 0.05},
+				Test: stats.Test{Model: stats.Normalized, Elo1: 20, Alpha: 0.05, Beta: 0.05},
 			}
 			var spent [3]time.Duration
 			for b.Loop() {
