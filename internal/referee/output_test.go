@@ -1,0 +1,146 @@
+package referee
+
+import (
+	"maps"
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/scrim/scrim/game"
+)
+
+type parser func(output []byte, seats int) ([]game.PlayerResult, error)
+
+type outputCase struct {
+	name, output           string
+	ranks, scores, crashed []int
+}
+
+var scoreOutputs = []outputCase{
+	{name: "a line each", output: "10\n20\n", ranks: []int{2, 1}, scores: []int{10, 20}},
+	{name: "one line", output: "3 1\t2", ranks: []int{1, 3, 2}, scores: []int{3, 1, 2}},
+	{name: "tie", output: "5 5 1 9", ranks: []int{2, 2, 4, 1}, scores: []int{5, 5, 1, 9}},
+	{name: "negative is a crash", output: "-1\n0\n", ranks: []int{2, 1}, scores: []int{-1, 0}, crashed: []int{0}},
+	{name: "other lines", output: "200 turns played\n7\n\n4\nseed=7\n", ranks: []int{1, 2}, scores: []int{7, 4}},
+	{name: "CR LF", output: "10\r\n20\r\nseed=1\r\n", ranks: []int{2, 1}, scores: []int{10, 20}},
+}
+
+var rankOutputs = []outputCase{
+	{name: "from 0", output: `{"ranks": [1, 0]}`, ranks: []int{2, 1}, scores: []int{0, 1}},
+	{name: "tie and gaps", output: `{"ranks": [7, 1, 1, 2.5]}`, ranks: []int{4, 1, 1, 3}, scores: []int{0, 3, 3, 1}},
+	{name: "errors as numbers", output: `{"ranks": [0, 1], "errors": [0, 1], "test_data": {}}`, ranks: []int{1, 2}, scores: []int{1, 0}, crashed: []int{1}},
+	{name: "errors of other kinds", output: `{"ranks": [0, 0, 0, 0, 0], "errors": [null, "", false, true, "timeout"]}`,
+		ranks: []int{1, 1, 1, 1, 1}, scores: []int{4, 4, 4, 4, 4}, crashed: []int{3, 4}},
+	{name: "after other lines", output: "starting\n{\n \"ranks\": [0, 1]\n}\n", ranks: []int{1, 2}, scores: []int{1, 0}},
+	{name: "CR LF", output: "starting\r\n{\r\n \"ranks\": [0, 1]\r\n}\r\n", ranks: []int{1, 2}, scores: []int{1, 0}},
+}
+
+var conventions = []struct {
+	name  string
+	parse parser
+	good  []outputCase
+	// Nonsense is for two seats.
+	nonsense []string
+}{
+	{"scores", parseScores, scoreOutputs, []string{"", "1", "1 2 3", "1.5 2.5", "one two", "1 99999999999999999999", "\x00\xff", `{"ranks": [0, 1]}`}},
+	{"ranks", parseRanks, rankOutputs, []string{
+		"", "0 1", "null", "{}", "[0, 1]", "\x00\xff", `{"ranks": [0, 1]`, `{"ranks": [0]}`, `{"ranks": [0, 1, 2]}`,
+		`{"ranks": [0, null]}`, `{"ranks": [0, -1]}`, `{"ranks": ["a", "b"]}`, `{"ranks": [0, 1], "errors": [0]}`,
+		`{"ranks": [0, 1], "errors": [0, 0, 0, 0]}`, `{"ranks": [0, 1], "player_data": [{}]}`,
+	}},
+}
+
+func (c outputCase) check(t *testing.T, results []game.PlayerResult) {
+	t.Helper()
+	var ranks, scores, crashed []int
+	for seat, result := range results {
+		ranks, scores = append(ranks, result.Rank), append(scores, result.Score)
+		if result.Status != game.OK {
+			crashed = append(crashed, seat)
+		}
+	}
+	if !slices.Equal(ranks, c.ranks) || !slices.Equal(scores, c.scores) || !slices.Equal(crashed, c.crashed) {
+		t.Errorf("got ranks %v, scores %v and crashes %v; want %v, %v and %v", ranks, scores, crashed, c.ranks, c.scores, c.crashed)
+	}
+}
+
+func TestParseOutput(t *testing.T) {
+	for _, convention := range conventions {
+		for _, c := range convention.good {
+			t.Run(convention.name+"/"+c.name, func(t *testing.T) {
+				results, err := convention.parse([]byte(c.output), len(c.ranks))
+				if err != nil {
+					t.Fatal(err)
+				}
+				c.check(t, results)
+			})
+		}
+	}
+}
+
+func TestNonsenseIsNoResult(t *testing.T) {
+	for _, convention := range conventions {
+		for _, output := range convention.nonsense {
+			if results, err := convention.parse([]byte(output), 2); err == nil {
+				t.Errorf("%s: %q gave %+v", convention.name, output, results)
+			}
+		}
+	}
+}
+
+func TestByteOrderMarkNeverGivesAWrongResult(t *testing.T) {
+	for _, convention := range conventions {
+		for _, c := range convention.good {
+			if results, err := convention.parse([]byte("\ufeff"+c.output), len(c.ranks)); err == nil {
+				c.check(t, results)
+			}
+		}
+	}
+}
+
+func TestPlayerDataBecomesFigures(t *testing.T) {
+	results, err := parseRanks([]byte(`{"ranks": [0, 1], "player_data": [{"gold": 3, "depth": "4.5", "alive": true, "mood": "calm", "ratio": "NaN"}, null]}`), 2)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if want := (map[string]float64{"gold": 3, "depth": 4.5, "alive": 1}); !maps.Equal(results[0].Stats, want) || len(results[1].Stats) != 0 {
+		t.Errorf("got %v and %v, want %v and none", results[0].Stats, results[1].Stats, want)
+	}
+}
+
+func FuzzParseScores(f *testing.F) { fuzzOutput(f, parseScores) }
+
+func FuzzParseRanks(f *testing.F) { fuzzOutput(f, parseRanks) }
+
+func fuzzOutput(f *testing.F, parse parser) {
+	for _, c := range slices.Concat(scoreOutputs, rankOutputs) {
+		f.Add([]byte(c.output), uint8(len(c.ranks)-1))
+	}
+	f.Add([]byte(`{"ranks": [0], "errors": [[]], "player_data": [{"gold": "1e9"}]}`), uint8(0))
+	f.Fuzz(func(t *testing.T, output []byte, opponents uint8) {
+		seats := 1 + int(opponents%maxSeats)
+		results, err := parse(output, seats)
+		if err != nil {
+			return
+		}
+		if len(results) != seats {
+			t.Fatalf("%d results for %d seats", len(results), seats)
+		}
+		for _, result := range results {
+			rank := 1
+			for _, other := range results {
+				if other.Score > result.Score {
+					rank++
+				}
+			}
+			if result.Rank != rank {
+				t.Errorf("ranks and scores disagree: %+v", results)
+			}
+			for name, value := range result.Stats {
+				if math.IsNaN(value) || math.IsInf(value, 0) {
+					t.Errorf("figure %q is %v, which JSON cannot store", name, value)
+				}
+			}
+		}
+	})
+}

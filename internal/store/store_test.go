@@ -1,0 +1,154 @@
+package store
+
+import (
+	"math"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/scrim/scrim/game"
+)
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func open(t *testing.T, dir string) *Store {
+	t.Helper()
+	s, err := Open(t.Context(), dir)
+	must(t, err)
+	t.Cleanup(func() { must(t, s.Close()) })
+	return s
+}
+
+func create(t *testing.T, s *Store) Run {
+	t.Helper()
+	run := Run{Kind: "compare", Arena: "duel", Title: "new against old", Spec: `{"games": 10}`}
+	must(t, s.Create(&run))
+	return run
+}
+
+// pairs returns two games for each block, with seeds too large for a float to hold exactly.
+func pairs(blocks int) (games []Game) {
+	for i := range 2 * blocks {
+		games = append(games, Game{Block: i / 2, Number: i % 2, Seed: math.MaxInt64 - uint64(i), Size: 32, Turns: 400 + i, Retries: i % 3, Seats: []Seat{
+			{Bot: 1, Standing: game.Standing{Rank: 1, Score: i, Stats: map[string]float64{"mined": 0.1}}},
+			{Bot: 0, Standing: game.Standing{Rank: 2, Score: -1, Stats: map[string]float64{}}, Fault: &game.Fault{Seat: 1, Turn: 7, Status: game.Crashed, Reason: "exit 1", Stderr: "it's over\n"}},
+		}})
+	}
+	return games
+}
+
+func rowsOf(t *testing.T, games []Game) (rows []Row) {
+	t.Helper()
+	for _, g := range games {
+		row, err := g.Row()
+		must(t, err)
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+func checkGames(t *testing.T, s *Store, run, from, to int, want []Game) {
+	t.Helper()
+	read := 0
+	for got, err := range s.Games(run, from, to) {
+		must(t, err)
+		if read < len(want) && !reflect.DeepEqual(got, want[read]) {
+			t.Fatalf("game %d is %+v, want %+v", read, got, want[read])
+		}
+		read++
+	}
+	if read != len(want) {
+		t.Errorf("read %d games, want %d", read, len(want))
+	}
+}
+
+func checkRuns(t *testing.T, s *Store, want ...Run) {
+	t.Helper()
+	runs, err := s.Runs()
+	must(t, err)
+	for i := range min(len(runs), len(want)) {
+		want[i].Started = runs[i].Started
+	}
+	if !reflect.DeepEqual(runs, want) {
+		t.Errorf("runs = %+v, want %+v", runs, want)
+	}
+}
+
+func TestGamesSurviveReopening(t *testing.T) {
+	// The blocks fill more than a page, and the folder's name needs escaping in an address.
+	const blocks = 2100
+	dir, games := t.TempDir()+"/100% a#b", pairs(blocks)
+	s := open(t, dir)
+	run, other := create(t, s), create(t, s)
+	run.Blocks, run.Games = blocks, len(games)
+	must(t, s.Save(run, rowsOf(t, games[101:])))
+	must(t, s.Save(run, rowsOf(t, games[:101])))
+	must(t, s.Save(other, rowsOf(t, games[:2])))
+	must(t, s.Close())
+
+	s = open(t, dir)
+	checkRuns(t, s, run, other)
+	checkGames(t, s, run.ID, 0, math.MaxInt, games)
+	checkGames(t, s, run.ID, 3, 5, games[6:10])
+	checkGames(t, s, other.ID, 0, math.MaxInt, games[:2])
+	if end, err := s.End(run.ID); end != blocks || err != nil {
+		t.Errorf("End = %d, %v; want %d", end, err, blocks)
+	}
+}
+
+func TestSaveIsAllOrNothing(t *testing.T) {
+	s, games := open(t, t.TempDir()), pairs(40)
+	run := create(t, s)
+	ahead := run
+	ahead.Blocks, ahead.Games = 40, 80
+	if s.Save(ahead, rowsOf(t, append(games, games[0]))) == nil {
+		t.Error("a game was saved twice")
+	}
+	checkRuns(t, s, run)
+	checkGames(t, s, run.ID, 0, math.MaxInt, nil)
+}
+
+func TestProgressNeverGoesBack(t *testing.T) {
+	s := open(t, t.TempDir())
+	resumed := create(t, s)
+	run := resumed
+	run.Blocks, run.Games = 5, 10
+	must(t, s.Save(run, rowsOf(t, pairs(5))))
+	must(t, s.Save(resumed, nil))
+	checkRuns(t, s, run)
+}
+
+func TestFinishDropsGamesPlayedAhead(t *testing.T) {
+	s, games := open(t, t.TempDir()), pairs(5)
+	run, other := create(t, s), create(t, s)
+	must(t, s.Save(run, rowsOf(t, games)))
+	must(t, s.Save(other, rowsOf(t, games)))
+	run.Blocks, run.Games, run.Outcome = 3, 6, "new is better"
+	must(t, s.Finish(run))
+	checkRuns(t, s, run, other)
+	checkGames(t, s, run.ID, 0, math.MaxInt, games[:6])
+	checkGames(t, s, other.ID, 0, math.MaxInt, games)
+}
+
+func TestLogThatIsNotUTF8IsSaved(t *testing.T) {
+	s, games := open(t, t.TempDir()), pairs(1)
+	run, fault := create(t, s), games[0].Seats[1].Fault
+	fault.Stderr = "bad \xff byte"
+	must(t, s.Save(run, rowsOf(t, games)))
+	fault.Stderr = "bad \ufffd byte"
+	checkGames(t, s, run.ID, 0, 1, games)
+}
+
+func TestOpenRefusesALaterDatabase(t *testing.T) {
+	dir := t.TempDir()
+	_, err := open(t, dir).db.Exec(`INSERT INTO goose_db_version (version_id, is_applied) VALUES (9999, 1)`)
+	must(t, err)
+	if _, err := Open(t.Context(), dir); err == nil || !strings.Contains(err.Error(), "later scrim") {
+		t.Errorf("got %v, want a refusal", err)
+	}
+}
