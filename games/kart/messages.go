@@ -1,6 +1,7 @@
 package kart
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"math"
@@ -97,6 +98,14 @@ func AppendReply(text []byte, v *View, running bool, complaint string) []byte {
 		text = append(appendKart(emit.Comma(text), &v.Enemies[i]), '}')
 	}
 	return append(appendShellsAndBoxes(text, v.Shells, v.Boxes), '}')
+}
+
+// WithoutComplaint returns a copy of what [AppendReply] wrote, with a null error.
+func WithoutComplaint(reply []byte) []byte {
+	// The error cannot hold this, for its quotes are escaped.
+	const nextField = `,"inGame":`
+	_, rest, _ := bytes.Cut(reply, []byte(nextField))
+	return append([]byte(`{"error":null`+nextField), rest...)
 }
 
 // appendKart leaves its object open.

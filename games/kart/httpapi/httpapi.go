@@ -71,7 +71,8 @@ func (s *server) answer(w http.ResponseWriter, r *http.Request) ([]byte, *refusa
 		if refused != nil {
 			return nil, refused
 		}
-		return t.current().text, nil
+		// An error belongs to the request that caused it.
+		return kart.WithoutComplaint(t.current().text), nil
 	case r.Method != http.MethodPut && r.Method != http.MethodPost:
 		return nil, &refusal{http.StatusMethodNotAllowed, errors.New("the methods are GET, PUT and POST")}
 	}

@@ -93,10 +93,10 @@ func (t *team) exchange(ctx context.Context, request []byte) []byte {
 	}
 	select {
 	case <-seen.replaced:
-		seen = seen.next
-		seen.sent.Store(true)
+		seen.next.sent.Store(true)
+		return seen.next.text
 	case <-giveUp:
 	case <-ctx.Done():
 	}
-	return seen.text
+	return kart.WithoutComplaint(seen.text)
 }
