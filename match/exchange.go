@@ -46,8 +46,9 @@ func (p *programs[A]) collect(ctx context.Context, tickEnds time.Time) error {
 			return err
 		}
 		if !goOn {
+			p.callRoll(now)
 			p.gather()
-			return p.dismissFailed()
+			return p.dismissFailed(realtime)
 		}
 		if err := p.poller.Wait(p.interests, patience); err != nil {
 			return fmt.Errorf("waiting for bots: %w", err)
@@ -77,8 +78,10 @@ func (p *programs[A]) serve(l *link, ready proc.Streams, now time.Time) {
 	}
 	if l.chatty && !l.waiting && !l.condemned {
 		for line, found := l.nextLine(); found; line, found = l.nextLine() {
-			p.responder.Overhear(l.journal.seat, line)
-			l.send(p.responder.News(l.journal.seat))
+			if !p.notePresence(l, line) {
+				p.responder.Overhear(l.journal.seat, line)
+				l.send(p.responder.News(l.journal.seat))
+			}
 		}
 	}
 }
@@ -91,12 +94,11 @@ func (p *programs[A]) hear(l *link) {
 		switch {
 		case l.answered+len(l.unfinished()) > MaxAnswerBytes:
 			p.condemn(l, game.Illegal, fmt.Sprintf("its answer is longer than %d MiB", MaxAnswerBytes>>20))
-		case !found && l.closed && l.relayed:
-			p.condemn(l, game.Crashed, "disconnected")
-		case !found && l.closed:
-			p.condemn(l, game.Crashed, "closed its output")
+		case !found && l.closed, l.absent && l.acted:
+			p.condemnLeaver(l)
 		case !found:
 			return
+		case p.notePresence(l, line):
 		case l.naming:
 			if l.name, l.waiting, l.naming = string(line), false, false; p.greeter != nil {
 				l.name = p.greeter.Name(line)
@@ -109,7 +111,7 @@ func (p *programs[A]) hear(l *link) {
 			if err != nil {
 				p.condemn(l, game.Illegal, fmt.Sprintf("%v; it sent %s", err, excerpt(line)))
 			} else if complete {
-				p.turn.Actions[seat], l.waiting = action, false
+				p.turn.Actions[seat], l.waiting, l.acted = action, false, true
 				p.turn.Answered |= game.Seat(seat)
 			}
 		}

@@ -21,6 +21,11 @@ func (p *programs[A]) condemn(l *link, status game.Status, reason string) {
 }
 
 func (p *programs[A]) timeOut(l *link, now time.Time) {
+	if l.absent && !l.naming {
+		p.condemnLeaver(l)
+		p.stopClock(l, now)
+		return
+	}
 	limit := p.limit(l).Round(time.Millisecond)
 	reason := fmt.Sprintf("gave no answer within %v", limit)
 	switch partial := l.unfinished(); {
@@ -82,11 +87,17 @@ func (p *programs[A]) weigh(now time.Time) {
 	}
 }
 
-func (p *programs[A]) dismissFailed() error {
+// dismissFailed turns failures into faults. A bot that can still be told the outcome is left to [programs.dismissCondemned].
+func (p *programs[A]) dismissFailed(realtime bool) error {
 	failures := p.failures
 	p.failures = p.failures[:0]
 	for _, f := range failures {
-		if f.status == game.Crashed {
+		if l := f.link; l.chatty && f.status != game.Crashed && (l.process.Pid() == 0 || !l.process.Exited()) {
+			p.fail(l.journal.seat, f.status, f.reason)
+			continue
+		}
+		// In real time it has had the rest of the tick, and more would hold up the others.
+		if f.status == game.Crashed && !realtime {
 			p.awaitExit(f.link)
 		}
 		exit, log := f.link.dismiss(p.logBuffer[:]), f.link.journal

@@ -30,6 +30,8 @@ type link struct {
 	closed   bool // stdout has ended
 	heard    bool // it has sent a line
 	answered int  // bytes of the current answer
+	acted    bool // it has completed an action
+	absent   bool // its relay has lost the connection
 
 	asked                bool // in this turn
 	waiting              bool

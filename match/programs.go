@@ -22,6 +22,7 @@ type programs[A any] struct {
 	greeter   game.Greeter
 	gatherer  game.Gatherer[A]
 	responder game.Responder
+	attendant Attendant
 
 	clock       game.Clock
 	maxMemory   int
@@ -42,6 +43,7 @@ func (p *programs[A]) use(host game.Host[A]) {
 	p.greeter, _ = host.(game.Greeter)
 	p.gatherer, _ = host.(game.Gatherer[A])
 	p.responder, _ = host.(game.Responder)
+	p.attendant, _ = host.(Attendant)
 }
 
 // Environment returns the variables that tell a program its parameters, its seed, and whether to draw.
@@ -138,6 +140,25 @@ func (p *programs[A]) sayGoodbye() {
 func (p *programs[A]) dismiss(seat int) {
 	for _, l := range p.all() {
 		if l.journal.seat == seat {
+			l.dismiss(p.logBuffer[:])
+		}
+	}
+}
+
+// expel dismisses a bot that has broken a rule, unless it has news to hear first.
+func (p *programs[A]) expel(seat int) {
+	for _, l := range p.all() {
+		if l.journal.seat == seat {
+			if l.condemned = true; !l.chatty {
+				l.dismiss(p.logBuffer[:])
+			}
+		}
+	}
+}
+
+func (p *programs[A]) dismissCondemned() {
+	for _, l := range p.all() {
+		if l.condemned && !l.dismissed {
 			l.dismiss(p.logBuffer[:])
 		}
 	}

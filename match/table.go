@@ -24,7 +24,7 @@ type Table[S game.State[S, O, A], O, A any] struct {
 	Clock   game.Clock
 	// Past is as in [Config].
 	Past []replay.Turn
-	// Realtime gives every turn after the first one Tick of the game, and no time limit.
+	// Realtime gives every turn one Tick of the game, and no time limit.
 	Realtime bool
 	// MaxMemory, if set, limits the resident bytes of each program, on Linux.
 	MaxMemory int
@@ -64,7 +64,7 @@ type running[S game.State[S, O, A], O, A any] struct {
 	local    game.Seats
 	programs *programs[A] // nil if all bots are in-process
 	turn     Turn[A]
-	tickEnds time.Time // in real time, once the first turn is over
+	tickEnds time.Time // in real time, once the bots have connected and seen the past
 }
 
 // Run plays the match to its end. No program outlives it.
@@ -130,9 +130,7 @@ func (m *running[S, O, A]) start(ctx context.Context) error {
 		}
 	}
 	m.withdrawFailed()
-	if m.programs != nil {
-		m.programs.spreadNews()
-	}
+	m.announce()
 	return nil
 }
 
@@ -188,6 +186,9 @@ func (m *running[S, O, A]) playTurn(ctx context.Context, acting game.Seats) erro
 		turn.Actions[i] = none
 	}
 	turn.Answered, turn.Faults = 0, turn.Faults[:0]
+	if m.Realtime && m.tickEnds.IsZero() && turn.Number >= len(m.Past) {
+		m.tickEnds = time.Now().Add(m.Game.Tick)
+	}
 
 	if m.programs != nil {
 		m.programs.prompt(acting)
@@ -217,13 +218,21 @@ func (m *running[S, O, A]) playTurn(ctx context.Context, acting game.Seats) erro
 		m.withdrawFailed()
 	}
 	for _, foul := range m.State.Step(turn.Actions) {
-		m.programs.dismiss(foul.Seat)
+		m.programs.expel(foul.Seat)
 		m.fail(foul.Seat, game.Illegal, foul.Text)
 	}
-	if m.programs != nil {
-		m.programs.spreadNews()
-	}
+	m.announce()
 	return nil
+}
+
+// announce sends the news of a turn. If it was the last, those who failed in it are seen off with the others.
+func (m *running[S, O, A]) announce() {
+	if m.programs == nil {
+		return
+	}
+	if m.programs.spreadNews(); !m.State.Over() {
+		m.programs.dismissCondemned()
+	}
 }
 
 // relive puts the recorded turn in place of the bots' answers. A seat that failed then fails again.
@@ -253,7 +262,7 @@ func (m *running[S, O, A]) relive() error {
 // keepPace waits for the end of the tick. The next is counted from then, so that delays do not add up.
 func (m *running[S, O, A]) keepPace() {
 	time.Sleep(time.Until(m.tickEnds))
-	// After the first turn, or a stall of the machine, there is nothing to catch up with.
+	// After a stall of the machine there is nothing to catch up with.
 	if time.Since(m.tickEnds) > m.Game.Tick {
 		m.tickEnds = time.Now()
 	}

@@ -11,6 +11,9 @@ import (
 // maxWarnings is how many rule breaks a turn keeps for the replay.
 const maxWarnings = 16
 
+// MaxMessageBytes limits a message from a bot.
+const MaxMessageBytes = 64 << 10
+
 // host speaks the tournament's JSON messages, one a line.
 type host struct {
 	state    *State
@@ -35,6 +38,8 @@ func newHost(state *State, names []string) game.Host[Action] {
 func (h *host) Prompt(seat int) []byte {
 	prompt, rules := message{Class: classYourTurn}, &h.state.rules
 	if h.state.planning {
+		// A bot that is asked again has connected again, and starts its fleet anew.
+		h.seats[seat].yard, h.seats[seat].fleet = dockyard{}, nil
 		prompt.Class = classPlanning
 		if !rules.equal(Contest()) {
 			prompt.Size, prompt.Ships, prompt.Touching, prompt.Sinking = rules.Size, rules.Fleet, &rules.Touching, announcements[rules.Sinking]
@@ -61,10 +66,22 @@ func (h *host) Answer(seat int, line []byte) (Action, bool, error) {
 
 func (h *host) Overhear(seat int, line []byte) { h.take(seat, line, false) }
 
+// MustStay holds until the match is decided. It spares the shooter, whose shot may be the one that decides it.
+func (h *host) MustStay(seat int) bool {
+	s := h.state
+	return s.winner == nobody && !s.Over() && (s.planning || seat != s.shooter)
+}
+
 func (h *host) take(seat int, line []byte, asked bool) (action Action, complete bool) {
+	if len(line) > MaxMessageBytes {
+		h.refuse(seat, fmt.Sprintf("the message is above %d KiB", MaxMessageBytes>>10))
+		return action, false
+	}
 	var m message
 	switch err := jsonx.Parse(line, &m); {
-	case len(bytes.TrimSpace(line)) == 0 || err == nil && m.Class == classPing:
+	case len(bytes.TrimSpace(line)) == 0:
+		h.refuse(seat, "the message is empty")
+	case err == nil && m.Class == classPing:
 	case err != nil:
 		h.refuse(seat, "the message cannot be read: "+err.Error())
 	case m.Class == classSetShip && asked && h.state.planning:
@@ -119,13 +136,21 @@ func (h *host) News(seat int) []byte {
 	}
 	if s.Over() && !told.ended {
 		told.ended = true
-		winner := ""
-		if s.winner != nobody {
-			winner = h.names[s.winner]
-		}
-		h.tell(seat, message{Class: classGameOver, Winner: &winner})
+		h.tell(seat, message{Class: classGameOver, Winner: new(h.winnerFor(seat))})
 	}
 	return told.outbox.Next(told.outbox.Len())
+}
+
+// winnerFor names the winner so that a seat hears its own name only if it has won.
+func (h *host) winnerFor(seat int) string {
+	switch winner := h.state.winner; {
+	case winner == nobody:
+		return ""
+	case winner != seat && h.names[winner] == h.names[seat]:
+		return h.names[winner] + " (opponent)"
+	default:
+		return h.names[winner]
+	}
 }
 
 func (h *host) tellResult(seat int, shot Shot) {

@@ -2,6 +2,9 @@ package battleship
 
 import (
 	"bytes"
+	"errors"
+	"math"
+	"strconv"
 
 	"github.com/scrim/scrim/internal/jsonx"
 )
@@ -48,17 +51,34 @@ type shipMessage struct {
 
 // point tells a coordinate that is missing from one that is 0.
 type point struct {
-	X *int `json:"x"`
-	Y *int `json:"y"`
+	X *whole `json:"x"`
+	Y *whole `json:"y"`
 }
 
-func pointOf(c Cell) point { return point{X: &c.X, Y: &c.Y} }
+// whole is an integer that may be written as 8.0, which some languages do unasked.
+type whole int
+
+// UnmarshalJSON refuses fractions, and real numbers beyond 32 bits.
+func (w *whole) UnmarshalJSON(text []byte) error {
+	if n, err := strconv.Atoi(string(text)); err == nil {
+		*w = whole(n)
+		return nil
+	}
+	value, err := strconv.ParseFloat(string(text), 64)
+	if err != nil || value != math.Trunc(value) || math.Abs(value) > math.MaxInt32 {
+		return errors.New("expected a whole number within range")
+	}
+	*w = whole(value)
+	return nil
+}
+
+func pointOf(c Cell) point { return point{X: new(whole(c.X)), Y: new(whole(c.Y))} }
 
 func (p *point) cell() (c Cell, complete bool) {
 	if p == nil || p.X == nil || p.Y == nil {
 		return Cell{}, false
 	}
-	return Cell{X: *p.X, Y: *p.Y}, true
+	return Cell{X: int(*p.X), Y: int(*p.Y)}, true
 }
 
 func (m *message) writeTo(lines *bytes.Buffer) {

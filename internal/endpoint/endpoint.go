@@ -25,6 +25,15 @@ const (
 // MaxMessageBytes limits a request or frame from a bot.
 const MaxMessageBytes = 64 << 10
 
+// A relay whose bot holds a connection reports on it with these lines, which no [Line] equals.
+const (
+	// Left says that the connection has ended.
+	Left = "\x00left"
+	// Returned says that there is a new one. The match sends this line back, and
+	// then any request that is pending, so what comes before it is for the old connection.
+	Returned = "\x00returned"
+)
+
 // Protocol is a game's way of talking over the network. The zero value means that it has none.
 type Protocol struct {
 	Scheme, Path string
@@ -97,9 +106,13 @@ func (e *Endpoint) Close() {
 // Line turns a JSON message, in place, into one line of the protocol.
 func Line(message []byte) []byte {
 	for i, c := range message {
-		if c == '\n' {
+		switch c {
+		case '\n':
 			// This is white space wherever a line feed is, and as illegal in a string.
 			message[i] = '\t'
+		case 0:
+			// Both are illegal in JSON, but a 0 starts the relay's own lines.
+			message[i] = 1
 		}
 	}
 	return append(message, '\n')

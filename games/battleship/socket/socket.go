@@ -4,7 +4,6 @@ package socket
 import (
 	"bufio"
 	"context"
-	"fmt"
 	"io"
 	"net/http"
 	"strings"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/coder/websocket"
 
+	"github.com/scrim/scrim/games/battleship"
 	"github.com/scrim/scrim/internal/endpoint"
 )
 
@@ -60,11 +60,16 @@ func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 // player joins one token's connection to its seat in the match.
 type player struct {
 	seated  chan struct{}
-	answers io.WriteCloser // set before seated is closed
+	answers io.Writer // set before seated is closed
+	// reporting keeps the lines to the match in the order of the connections. It is
+	// taken before mutex, which the relay needs and so is never held during a write.
+	reporting sync.Mutex
 
 	mutex      sync.Mutex
-	connection *websocket.Conn
-	ended      bool
+	connection *websocket.Conn // the latest, which may have ended
+	// unconfirmed counts the new connections that the match has yet to hear of.
+	unconfirmed int
+	ended       bool
 }
 
 func (p *player) current() *websocket.Conn {
@@ -73,11 +78,24 @@ func (p *player) current() *websocket.Conn {
 	return p.connection
 }
 
+// recipient returns the connection that a line from the match is meant for, or nil.
+func (p *player) recipient(line []byte) *websocket.Conn {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if p.unconfirmed == 0 {
+		return p.connection
+	}
+	if string(line) == endpoint.Returned {
+		p.unconfirmed--
+	}
+	return nil
+}
+
 func (p *player) relay(prompts io.Reader, answers io.WriteCloser) {
 	p.answers = answers
 	close(p.seated)
 	for lines := bufio.NewScanner(prompts); lines.Scan(); {
-		if connection := p.current(); connection != nil {
+		if connection := p.recipient(lines.Bytes()); connection != nil {
 			// A client that reads nothing has long run out of time by then.
 			ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
 			_ = connection.Write(ctx, websocket.MessageText, lines.Bytes()) // the reader notices a broken connection
@@ -92,47 +110,62 @@ func (p *player) relay(prompts io.Reader, answers io.WriteCloser) {
 	}
 }
 
-// listen passes on a connection's frames until it ends, which forfeits, or another replaces it.
+// listen passes on a connection's frames until it ends or another replaces it.
 func (p *player) listen(connection *websocket.Conn) {
 	defer func() { _ = connection.CloseNow() }()
 	<-p.seated
-	p.mutex.Lock()
-	previous, ended := p.connection, p.ended
-	p.connection = connection
-	p.mutex.Unlock()
-	switch {
-	case ended:
-		return
-	case previous != nil:
-		go func() { _ = previous.Close(websocket.StatusPolicyViolation, "replaced by another connection") }()
-	default:
-		_, _ = io.WriteString(p.answers, "\n") // the protocol has no names
-	}
 	connection.SetReadLimit(-1)
-	for {
+	for open := p.attach(connection); open; {
 		frame, err := readFrame(connection)
-		if p.current() != connection {
-			return
-		}
-		if err == nil {
-			_, err = p.answers.Write(endpoint.Line(frame))
-		}
 		if err != nil {
-			_ = p.answers.Close()
+			p.report(connection, []byte(endpoint.Left+"\n"))
 			return
 		}
+		open = p.report(connection, endpoint.Line(frame))
 	}
 }
 
-// readFrame stands a message that the host will refuse in for one that is too long.
+// attach makes a connection the current one, and reports whether the match still runs.
+func (p *player) attach(connection *websocket.Conn) bool {
+	p.reporting.Lock()
+	defer p.reporting.Unlock()
+	p.mutex.Lock()
+	previous, ended := p.connection, p.ended
+	if p.connection = connection; previous != nil {
+		p.unconfirmed++
+	}
+	p.mutex.Unlock()
+	switch {
+	case ended:
+		return false
+	case previous == nil:
+		_, _ = io.WriteString(p.answers, "\n") // the protocol has no names
+	default:
+		_, _ = io.WriteString(p.answers, endpoint.Returned+"\n")
+		go func() { _ = previous.Close(websocket.StatusPolicyViolation, "replaced by another connection") }()
+	}
+	return true
+}
+
+// report sends a line to the match, and returns false if the connection has been replaced.
+func (p *player) report(connection *websocket.Conn, line []byte) bool {
+	p.reporting.Lock()
+	defer p.reporting.Unlock()
+	if p.current() != connection {
+		return false
+	}
+	_, _ = p.answers.Write(line) // it fails once the match is over, and the relay then closes the connection
+	return true
+}
+
+// readFrame keeps only enough of a message that is too long for the host to refuse it.
 func readFrame(connection *websocket.Conn) ([]byte, error) {
 	_, reader, err := connection.Reader(context.Background())
 	if err != nil {
 		return nil, err
 	}
-	frame, err := io.ReadAll(io.LimitReader(reader, endpoint.MaxMessageBytes+1))
-	if len(frame) > endpoint.MaxMessageBytes {
-		frame = fmt.Appendf(frame[:0], `{"class":"(of a message above %d KiB)"}`, endpoint.MaxMessageBytes>>10)
+	frame, err := io.ReadAll(io.LimitReader(reader, battleship.MaxMessageBytes+1))
+	if len(frame) > battleship.MaxMessageBytes {
 		_, err = io.Copy(io.Discard, reader)
 	}
 	return frame, err

@@ -1,0 +1,63 @@
+package match
+
+import (
+	"time"
+
+	"github.com/scrim/scrim/game"
+	"github.com/scrim/scrim/internal/endpoint"
+	"github.com/scrim/scrim/internal/proc"
+)
+
+// Attendant is a [game.Responder] whose rules punish leaving between turns.
+type Attendant interface {
+	// MustStay reports whether seat fails if it has left by the end of this turn, though it owes no answer.
+	MustStay(seat int) bool
+}
+
+// gone reports whether a bot has left for good. Until its first action it may connect again.
+func (l *link) gone() bool { return l.closed || l.absent && l.acted }
+
+// notePresence reports whether a line was a relay's report on its connection, and acts on it.
+func (p *programs[A]) notePresence(l *link, line []byte) bool {
+	if !l.relayed || string(line) != endpoint.Left && string(line) != endpoint.Returned {
+		return false
+	}
+	if l.gone() {
+		return true
+	}
+	l.absent = string(line) == endpoint.Left
+	if p.turn.Number == 0 {
+		// The match does not start without it.
+		l.waiting, l.naming = l.absent, l.absent
+	}
+	if !l.absent {
+		if l.send([]byte(endpoint.Returned + "\n")); l.waiting {
+			l.send(p.host.Prompt(l.journal.seat))
+		}
+	}
+	return true
+}
+
+// callRoll condemns the bots that have left while they were not asked, if the rules mind.
+func (p *programs[A]) callRoll(now time.Time) {
+	for _, l := range p.links {
+		if p.attendant == nil || l.condemned || l.dismissed || !p.attendant.MustStay(l.journal.seat) {
+			continue
+		}
+		if p.turn.Number > 0 && l.wants()&proc.Stdout != 0 {
+			// No pipe is watched in a turn that in-process bots play alone.
+			p.serve(l, proc.Stdout, now)
+		}
+		if l.gone() || now.Sub(l.since) > cancelCheck && l.process.Failed() {
+			p.condemnLeaver(l)
+		}
+	}
+}
+
+func (p *programs[A]) condemnLeaver(l *link) {
+	if l.relayed {
+		p.condemn(l, game.Crashed, "disconnected")
+	} else {
+		p.condemn(l, game.Crashed, "closed its output")
+	}
+}
