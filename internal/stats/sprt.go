@@ -117,11 +117,12 @@ func (t Test) likeliest(h *Histogram, shares []float64, elo float64) []float64 {
 		tilt(q, shares, gaps)
 		return q
 	}
-	for i := range q {
-		q[i] = 1 / float64(len(q))
-	}
-	const rounds, settled = 10, 1e-9
+	const rounds, settled = 100, 1e-9
 	ratio := elo * math.Sqrt(h.GamesPerBlock) / eloPerDeviation
+	// The first guess is the mix of sweeps and routs that has this ratio. From
+	// fishtest's uniform guess, no tilt exists once the ratio nears 1.
+	sweeps := (1 + ratio/math.Hypot(1, ratio)) / 2
+	q[0], q[len(q)-1] = 1-sweeps, sweeps
 	for moved, round := 1.0, 0; round < rounds && moved >= settled; round++ {
 		mean, variance := momentsOf(h.Scores, q)
 		deviation := math.Sqrt(variance)
