@@ -92,7 +92,7 @@ func DescribeElo(e stats.Estimate, score float64) string {
 	switch {
 	case e.Elo != nil && e.Error95 != nil:
 		return fmt.Sprintf("%+.0f ± %.0f Elo", *e.Elo, *e.Error95)
-	case e.Elo != nil && (score > 0.9 || score < 0.1):
+	case e.Elo != nil && score != 0.5:
 		return fmt.Sprintf("about %+.0f Elo (too one-sided for an interval)", *e.Elo)
 	case e.Elo != nil:
 		return fmt.Sprintf("%+.0f Elo (too little variety for an interval)", *e.Elo)
