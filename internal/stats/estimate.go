@@ -124,8 +124,9 @@ func EstimateAgainstField(first, second float64, differences Moments) Estimate {
 	e := Estimate{Elo: finite(EloOf(first) - EloOf(second)), Superiority: float64(1+cmp.Compare(first, second)) / 2}
 	if margin := differences.Error95(); margin > 0 {
 		e.Superiority = math.Erfc(-differences.Mean/(margin/z95)/math.Sqrt2) / 2
-		if middle := (first + second) / 2; e.Elo != nil {
-			e.Error95 = finite(margin * 400 / math.Ln10 / (middle * (1 - middle)))
+		if e.Elo != nil {
+			// This is the delta method, with each score's share of the variance in proportion to s(1-s).
+			e.Error95 = finite(margin * eloPerStrength / math.Sqrt(first*(1-first)*second*(1-second)))
 		}
 	}
 	return e

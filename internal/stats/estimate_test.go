@@ -32,8 +32,12 @@ func TestIntervalsCover(t *testing.T) {
 }
 
 func TestIntervalsAgainstAFieldCover(t *testing.T) {
-	const blocks, firstElo, secondElo = 100, 120, 40
-	for _, seats := range []int{2, 4} {
+	const blocks, secondElo = 100, 40
+	for _, c := range []struct {
+		seats    int
+		firstElo float64
+	}{{2, 120}, {4, 120}, {2, 400}, {4, 400}} {
+		seats, firstElo := c.seats, c.firstElo
 		dice, trials, hits := seeded(seats), 1000**scale, 0
 		for range trials {
 			var firsts, seconds, differences Moments
@@ -48,7 +52,7 @@ func TestIntervalsAgainstAFieldCover(t *testing.T) {
 				hits++
 			}
 		}
-		checkRate(t, fmt.Sprintf("%d seats, covered", seats), hits, trials, 0.95)
+		checkRate(t, fmt.Sprintf("%d seats, %v Elo apart, covered", seats, firstElo-secondElo), hits, trials, 0.95)
 	}
 }
 

@@ -169,7 +169,8 @@ func (t Test) RealLLR(m Moments, equal, gamesPerBlock float64) float64 {
 	lower, upper := t.Limits()
 	variance, gain := m.Variance(), m.Mean-equal
 	llr := 0.0
-	if variance > 0 {
+	switch {
+	case variance > 0:
 		unit := math.Sqrt(gamesPerBlock*variance) / eloPerDeviation
 		// Past its peak the ratio falls again, so that a rout would take longest to decide. It is held there instead.
 		middle, half := (t.Elo0+t.Elo1)/2*unit, (t.Elo1-t.Elo0)/2*unit
@@ -177,9 +178,9 @@ func (t Test) RealLLR(m Moments, equal, gamesPerBlock float64) float64 {
 		lead := max(-peak, min(gain-middle, peak))
 		from0, from1 := lead+half, lead-half
 		llr = m.N / 2 * math.Log((variance+from0*from0)/(variance+from1*from1))
-	} else if gain > 0 || gain == 0 && t.Elo0+t.Elo1 < 0 {
+	case gain > 0 || gain == 0 && t.Elo0+t.Elo1 < 0:
 		llr = upper * m.N / leastBlocks
-	} else {
+	default:
 		llr = lower * m.N / leastBlocks
 	}
 	if m.N < leastBlocks {
