@@ -46,6 +46,12 @@ type Responder interface {
 	News(seat int) []byte
 }
 
+// Attendant is a [Responder] whose rules punish leaving between turns.
+type Attendant interface {
+	// MustStay reports whether seat fails if it has left by the end of this turn, though it owes no answer.
+	MustStay(seat int) bool
+}
+
 // Client is a bot's side of a game's protocol.
 type Client[O, A any] interface {
 	// Join reads the opening of the match and returns the bot's seat and those

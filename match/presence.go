@@ -8,12 +8,6 @@ import (
 	"github.com/scrim/scrim/internal/proc"
 )
 
-// Attendant is a [game.Responder] whose rules punish leaving between turns.
-type Attendant interface {
-	// MustStay reports whether seat fails if it has left by the end of this turn, though it owes no answer.
-	MustStay(seat int) bool
-}
-
 // gone reports whether a bot has left for good. Until its first action it may connect again.
 func (l *link) gone() bool { return l.closed || l.absent && l.acted }
 

@@ -22,7 +22,7 @@ type programs[A any] struct {
 	greeter   game.Greeter
 	gatherer  game.Gatherer[A]
 	responder game.Responder
-	attendant Attendant
+	attendant game.Attendant
 
 	clock       game.Clock
 	maxMemory   int
@@ -43,7 +43,7 @@ func (p *programs[A]) use(host game.Host[A]) {
 	p.greeter, _ = host.(game.Greeter)
 	p.gatherer, _ = host.(game.Gatherer[A])
 	p.responder, _ = host.(game.Responder)
-	p.attendant, _ = host.(Attendant)
+	p.attendant, _ = host.(game.Attendant)
 }
 
 // Environment returns the variables that tell a program its parameters, its seed, and whether to draw.

@@ -18,6 +18,7 @@ import (
 	"github.com/scrim/scrim/internal/files"
 	"github.com/scrim/scrim/internal/launch"
 	"github.com/scrim/scrim/internal/proc"
+	"github.com/scrim/scrim/internal/referee"
 	"github.com/scrim/scrim/internal/term"
 )
 
@@ -47,6 +48,7 @@ func usageError(cause error) error {
 
 // Main runs the command line, arguments[0] being the program, and returns the exit status.
 func Main(arguments []string) int {
+	defer referee.CleanUp()
 	proc.AdoptOrphans()
 	if os.Getenv("GOGC") == "" {
 		// Scrim's heap is tiny, so by default short matches would keep the collector running all the time.

@@ -9,14 +9,18 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/scrim/scrim/game"
 	"github.com/scrim/scrim/internal/jsonx"
 )
 
+var byteOrderMark = []byte("\ufeff")
+
 // parseScores reads the convention of cg-brutaltester. Lines that hold anything but integers, such as seed=7, are passed over.
 func parseScores(output []byte, seats int) ([]game.PlayerResult, error) {
 	var scores []int
-	for line := range strings.Lines(string(output)) {
+	for line := range strings.Lines(string(bytes.TrimPrefix(output, byteOrderMark))) {
 		before := len(scores)
 		for field := range strings.FieldsSeq(line) {
 			score, err := strconv.Atoi(field)
@@ -58,12 +62,7 @@ func parseRanks(output []byte, seats int) ([]game.PlayerResult, error) {
 		Errors []any            `json:"errors"`
 		Data   []map[string]any `json:"player_data"`
 	}
-	// The object may follow a referee's other output.
-	start := 0
-	if !bytes.HasPrefix(bytes.TrimSpace(output), []byte("{")) {
-		start = bytes.LastIndex(output, []byte("\n{")) + 1
-	}
-	if err := jsonx.Parse(output[start:], &verdict); err != nil {
+	if err := jsonx.Parse(lastVerdict(bytes.TrimPrefix(output, byteOrderMark)), &verdict); err != nil {
 		return nil, fmt.Errorf("expected one JSON object: %w", err)
 	}
 	if len(verdict.Ranks) != seats || len(verdict.Errors)%seats != 0 || len(verdict.Errors) > seats || len(verdict.Data) != 0 && len(verdict.Data) != seats {
@@ -96,6 +95,21 @@ func parseRanks(output []byte, seats int) ([]game.PlayerResult, error) {
 		results[seat] = result
 	}
 	return results, nil
+}
+
+// lastVerdict finds the last object that starts a line and has ranks, among a referee's other output. Without one it returns all.
+func lastVerdict(output []byte) []byte {
+	const mostTries = 100
+	for end, tries := len(output), 0; end > 0 && tries < mostTries; tries++ {
+		start := bytes.LastIndex(output[:end], []byte("\n{")) + 1
+		var object map[string]jsontext.Value
+		value, err := jsontext.NewDecoder(bytes.NewBuffer(output[start:]), jsontext.AllowInvalidUTF8(true)).ReadValue()
+		if err == nil && jsonx.Parse(value, &object) == nil && object["ranks"] != nil {
+			return value
+		}
+		end = start - 1
+	}
+	return output
 }
 
 // numberOf also takes a number in quotes, which is how psyleague's own script passes a bot's figures on.

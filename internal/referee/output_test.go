@@ -31,6 +31,7 @@ var rankOutputs = []outputCase{
 	{name: "errors as numbers", output: `{"ranks": [0, 1], "errors": [0, 1], "test_data": {}}`, ranks: []int{1, 2}, scores: []int{1, 0}, crashed: []int{1}},
 	{name: "errors of other kinds", output: `{"ranks": [0, 0, 0, 0, 0], "errors": [null, "", false, true, "timeout"]}`,
 		ranks: []int{1, 1, 1, 1, 1}, scores: []int{4, 4, 4, 4, 4}, crashed: []int{3, 4}},
+	{name: "among other objects", output: "{\"turn\": 1}\n{\"ranks\": [0, 1]}\n{\"bye\": 1}\ndone\n", ranks: []int{1, 2}, scores: []int{1, 0}},
 	{name: "after other lines", output: "starting\n{\n \"ranks\": [0, 1]\n}\n", ranks: []int{1, 2}, scores: []int{1, 0}},
 	{name: "CR LF", output: "starting\r\n{\r\n \"ranks\": [0, 1]\r\n}\r\n", ranks: []int{1, 2}, scores: []int{1, 0}},
 }
@@ -88,12 +89,11 @@ func TestNonsenseIsNoResult(t *testing.T) {
 	}
 }
 
-func TestByteOrderMarkNeverGivesAWrongResult(t *testing.T) {
+func TestByteOrderMarkChangesNothing(t *testing.T) {
 	for _, convention := range conventions {
 		for _, c := range convention.good {
-			if results, err := convention.parse([]byte("\ufeff"+c.output), len(c.ranks)); err == nil {
-				c.check(t, results)
-			}
+			results, _ := convention.parse([]byte("\ufeff"+c.output), len(c.ranks))
+			c.check(t, results)
 		}
 	}
 }

@@ -10,8 +10,8 @@ import (
 	"path/filepath"
 	"regexp"
 	"strconv"
+	"strings"
 	"sync"
-	"syscall"
 	"time"
 
 	"github.com/scrim/scrim/game"
@@ -35,11 +35,11 @@ func (g *Game) Play(ctx context.Context, config match.Config, players ...games.P
 	if config.Replay != nil || config.Debugger != nil || config.Past != nil {
 		return game.Result{}, errors.New("the referee runs the bots, so scrim can neither record nor debug them")
 	}
-	folder, err := os.MkdirTemp("", "scrim")
+	folder, err := scratch.take()
 	if err != nil {
 		return game.Result{}, err
 	}
-	defer func() { _ = os.RemoveAll(folder) }()
+	defer scratch.giveBack(folder)
 	scripts := make([]string, len(players))
 	for seat, player := range players {
 		scripts[seat] = filepath.Join(folder, fmt.Sprint("p", seat+1))
@@ -48,45 +48,44 @@ func (g *Game) Play(ctx context.Context, config match.Config, players ...games.P
 		}
 	}
 	results, err := g.run(ctx, g.command(scripts, config.Seed), len(players))
-	for seat := range results {
-		results[seat].Name = players[seat].Name
-		readLog(&results[seat], seat, scripts[seat]+".log")
+	for seat := range players {
+		if log := scripts[seat] + ".log"; err != nil {
+			_ = os.Remove(log) // most often there is none
+		} else {
+			results[seat].Name = players[seat].Name
+			readLog(&results[seat], seat, log)
+		}
 	}
 	return game.Result{Game: g.Name, Seed: config.Seed, Options: options, Players: results}, err
 }
 
-// writeScript makes a bot one word that runs from any folder. Referees differ
-// in whether they split a command at spaces, give it to a shell, or neither.
-func writeScript(path string, player games.Player, seed uint64) error {
-	if player.Program == nil {
-		return fmt.Errorf("%s: a referee can run only programs", player.Name)
-	}
-	program := *player.Program
-	environment, err := match.Environment(player.Params, seed, false)
-	if err != nil {
-		return err
-	}
-	if program.Dir, err = filepath.Abs(program.Dir); err != nil {
-		return err
-	}
-	script := fmt.Sprintf("#!/bin/sh\nexec 2>>%s\ncd %s || exit\nexport %s\nexec %s\n",
-		launch.Quote(path+".log"), launch.Quote(program.Dir), launch.Quote(environment...), launch.Quote(program.Args...))
-	// A process forked now would hold the script open, which keeps it from being run.
-	syscall.ForkLock.RLock()
-	defer syscall.ForkLock.RUnlock()
-	return os.WriteFile(path, []byte(script), 0o700)
+// seatWords matches a word that names seats, and any flag before it.
+var seatWords = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\s+--?[A-Za-z][\w-]*)?(\s+\S*\{p\d\}\S*)`) })
+
+var listedSeat = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`,?\{p\d\}`) })
+
+// withoutEmptySeats drops an empty seat from a list, or else its word and the flag that the word is the value of.
+func withoutEmptySeats(command string, seats int) string {
+	return seatWords().ReplaceAllStringFunc(command, func(words string) string {
+		parts := seatWords().FindStringSubmatch(words)
+		flag, word := parts[1], listedSeat().ReplaceAllStringFunc(parts[2], func(seat string) string {
+			if seatOf(strings.TrimPrefix(seat, ",")) > seats {
+				return ""
+			}
+			return seat
+		})
+		switch {
+		case listedSeat().MatchString(word):
+			return flag + word
+		case strings.HasPrefix(strings.TrimSpace(word), "-"):
+			return flag
+		}
+		return ""
+	})
 }
 
-var seatWords = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:\s+-[\w-]+)?\s+\S*(\{p\d\})\S*`) })
-
 func (g *Game) command(scripts []string, seed uint64) string {
-	// A seat that is empty goes, with the flag before it.
-	command := seatWords().ReplaceAllStringFunc(g.Referee, func(words string) string {
-		if seatOf(seatWords().FindStringSubmatch(words)[1]) > len(scripts) {
-			return ""
-		}
-		return words
-	})
+	command := withoutEmptySeats(g.Referee, len(scripts))
 	return placeholders().ReplaceAllStringFunc(command, func(found string) string {
 		switch seat := seatOf(found); {
 		case seat > 0 && seat <= len(scripts):
@@ -140,7 +139,7 @@ func readLog(result *game.PlayerResult, seat int, path string) {
 	log := match.NewLog()
 	if file, err := os.Open(path); err == nil {
 		_, _ = io.CopyN(log, file, maxLogBytes)
-		_ = file.Close()
+		_, _ = file.Close(), os.Remove(path)
 	}
 	result.Stats = log.AddFigures(result.Stats)
 	if result.Status != game.OK {
