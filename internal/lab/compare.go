@@ -55,8 +55,9 @@ func (s *session) newComparer(candidate, baseline, budget int, sequential bool) 
 }
 
 func (c *comparer) playOut(ctx context.Context) error {
-	// What it plans does not depend on results, so any window will do that keeps the workers busy.
-	window := 256 * c.Jobs
+	// What it plans does not depend on results, so any window will do that keeps the workers busy
+	// while the oldest game's own worker has lost its processor for a time slice or two.
+	window := min(2048*c.Jobs, 1<<15)
 	if c.keepsReplays() {
 		window = 8 * c.Jobs
 	}
