@@ -46,9 +46,10 @@ func (t Tuning) With(values game.Values) Tuning {
 
 // YAML returns the text of a parameter file.
 func (t Tuning) YAML() string {
-	text := "params:" + mapping(t.Values, "\n  ") + "\n"
+	var text strings.Builder
+	text.WriteString("params:" + mapping(t.Values, "\n  ") + "\n")
 	if len(t.Overrides) > 0 {
-		text += "overrides:\n"
+		text.WriteString("overrides:\n")
 	}
 	for _, o := range t.Overrides {
 		var conditions []string
@@ -63,9 +64,9 @@ func (t Tuning) YAML() string {
 				conditions = append(conditions, name+": "+list)
 			}
 		}
-		text += "  - when: {" + strings.Join(conditions, ", ") + "}\n    set:" + mapping(o.Set, "\n      ") + "\n"
+		text.WriteString("  - when: {" + strings.Join(conditions, ", ") + "}\n    set:" + mapping(o.Set, "\n      ") + "\n")
 	}
-	return text
+	return text.String()
 }
 
 func mapping(values game.Values, margin string) (text string) {

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/go-json-experiment/json"
 
@@ -188,7 +189,7 @@ func (s *session) newBlock(number int) (*block, *rand.Rand) {
 
 // rotate adds a game for each cyclic rotation of a line-up.
 func (b *block) rotate(lineUp []int) {
-	twice := append(lineUp[:len(lineUp):len(lineUp)], lineUp...)
+	twice := slices.Repeat(lineUp, 2)
 	for i := range lineUp {
 		b.seatings = append(b.seatings, twice[len(lineUp)-i:][:len(lineUp)])
 	}

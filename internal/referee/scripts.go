@@ -26,7 +26,8 @@ func (f *folders) take() (string, error) {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
 	// A cleaner of temporary files may have been by during a long run.
-	for last := len(f.idle) - 1; last >= 0; last-- {
+	for len(f.idle) > 0 {
+		last := len(f.idle) - 1
 		folder := f.idle[last]
 		f.idle = f.idle[:last]
 		if _, err := os.Stat(folder); err == nil {
