@@ -13,14 +13,19 @@ const (
 	maxFigureNameSize = 64
 )
 
+// ParseFigure reads the value of a figure. Its bound keeps every sum and mean of them finite.
+func ParseFigure(text string) (value float64, valid bool) {
+	value, err := strconv.ParseFloat(text, 64)
+	return value, err == nil && math.Abs(value) <= 1e100
+}
+
 func (j *journal) noteFigure(line string) {
 	mark, rest, _ := strings.Cut(strings.TrimPrefix(line, figurePrefix), "]")
 	name, text, _ := strings.Cut(rest, "=")
 	name = strings.ToValidUTF8(strings.TrimSpace(name), "?")
-	value, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
+	value, valid := ParseFigure(strings.TrimSpace(text))
 	_, known := j.figures[name]
-	// The bound on a value keeps every sum and mean of them finite.
-	if err != nil || !(math.Abs(value) <= 1e100) || name == "" || len(name) > maxFigureNameSize || !known && len(j.figures) >= maxFigures {
+	if !valid || name == "" || len(name) > maxFigureNameSize || !known && len(j.figures) >= maxFigures {
 		return
 	}
 	if j.figures == nil {

@@ -126,7 +126,7 @@ func (p *playCommand) continueReplay(ctx context.Context, g games.Playable, conf
 	file := verifyFile(p.from)
 	switch {
 	case !file.OK:
-		return fmt.Errorf("%s: %s", p.from, cmp.Or(file.Error, fmt.Sprint(file.Difference)))
+		return fmt.Errorf("%s: %s", p.from, file.problem())
 	case file.Result.Game != g.Info().Name:
 		return usageError(fmt.Errorf("%s is a replay of %s", p.from, file.Result.Game))
 	case int(p.turn.value) > file.Turns:
@@ -183,23 +183,15 @@ func printStandings(w io.Writer, info game.Info, result game.Result) error {
 		out.printf(": ended after turn %d", result.Turns)
 	}
 	out.printf("\n\n")
-	stats := map[string]float64{}
-	for _, player := range result.Players {
-		maps.Copy(stats, player.Stats)
-	}
-	statNames := slices.Sorted(maps.Keys(stats))
-	header := []any{"rank", "seat", "bot", "score", "status"}
-	for _, name := range statNames {
-		header = append(header, name)
-	}
+	names := statNames(result.Players, func(p game.PlayerResult) map[string]float64 { return p.Stats })
 	var rows [][]any
 	for rank := 1; rank <= len(result.Players); rank++ {
 		for seat, player := range result.Players {
 			if player.Rank == rank {
-				rows = append(rows, append([]any{rank, seat, player.Name, player.Score, string(player.Status)}, statCells(player.Stats, statNames, shortened)...))
+				rows = append(rows, append([]any{rank, seat, player.Name, player.Score, string(player.Status)}, statCells(player.Stats, names, shortened)...))
 			}
 		}
 	}
-	out.table(header, rows)
+	out.table(heading([]string{"rank", "seat", "bot", "score", "status"}, names), rows)
 	return out.err
 }

@@ -3,7 +3,9 @@ package cli
 import (
 	"fmt"
 	"io"
+	"maps"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -61,6 +63,23 @@ func shortened(value float64) figure {
 		scale = 1
 	}
 	return figure(math.Round(value*scale) / scale)
+}
+
+// statNames returns, in order, the name of every figure that any of the rows has.
+func statNames[Row any](rows []Row, statsOf func(Row) map[string]float64) []string {
+	all := map[string]float64{}
+	for _, row := range rows {
+		maps.Copy(all, statsOf(row))
+	}
+	return slices.Sorted(maps.Keys(all))
+}
+
+// heading makes one row of cells from lists of names.
+func heading(lists ...[]string) (cells []any) {
+	for _, name := range slices.Concat(lists...) {
+		cells = append(cells, name)
+	}
+	return cells
 }
 
 // statCells leaves a cell empty for a figure that is not known.

@@ -2,11 +2,9 @@ package cli
 
 import (
 	"fmt"
-	"maps"
 	"math"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -96,15 +94,8 @@ func printLeague(out *report, s *lab.Standings) {
 		out.printf(" %d of them are from earlier leagues.", s.Reused)
 	}
 	out.printf("\n\n")
-	stats := map[string]float64{}
-	for _, bot := range s.Bots {
-		maps.Copy(stats, bot.Stats)
-	}
-	names := slices.Sorted(maps.Keys(stats))
-	header, meetingsHeader := []any{"", "bot", "Elo", "±", "games"}, []any{"", "score % against"}
-	for _, name := range names {
-		header = append(header, name)
-	}
+	names := statNames(s.Bots, func(bot lab.Rating) map[string]float64 { return bot.Stats })
+	header, meetingsHeader := heading([]string{"", "bot", "Elo", "±", "games"}, names), []any{"", "score % against"}
 	var rows, meetings [][]any
 	for i, bot := range s.Bots {
 		rows = append(rows, append([]any{i + 1, bot.Name, whole(bot.Elo), whole(bot.Error95), bot.Games}, statCells(bot.Stats, names, shortened)...))

@@ -1,12 +1,10 @@
 package cli
 
 import (
-	"cmp"
 	"encoding/csv"
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"math"
 	"os"
 	"path/filepath"
@@ -99,7 +97,7 @@ func addReplays(breakdown *lab.Breakdown, root string, problems *report) error {
 		}
 		file := verifyFile(path)
 		if !file.OK {
-			problems.printf("skipped %s: %s\n", term.Line(path), term.Line(cmp.Or(file.Error, fmt.Sprint(file.Difference))))
+			problems.printf("skipped %s: %s\n", term.Line(path), term.Line(file.problem()))
 			return nil
 		}
 		var names []string
@@ -114,15 +112,9 @@ func addReplays(breakdown *lab.Breakdown, root string, problems *report) error {
 
 // breakdownCells returns the heading and then the rows.
 func breakdownCells(breakdown *lab.Breakdown, show func(float64) figure) [][]any {
-	rows, stats := breakdown.Rows(), map[string]float64{}
-	for _, row := range rows {
-		maps.Copy(stats, row.Stats)
-	}
-	names := slices.Sorted(maps.Keys(stats))
-	cells := make([][]any, 1, 1+len(rows))
-	for _, name := range slices.Concat(breakdown.By, []string{"games", "score"}, names) {
-		cells[0] = append(cells[0], name)
-	}
+	rows := breakdown.Rows()
+	names := statNames(rows, func(row lab.Row) map[string]float64 { return row.Stats })
+	cells := [][]any{heading(breakdown.By, []string{"games", "score"}, names)}
 	for _, row := range rows {
 		var line []any
 		for _, by := range breakdown.By {

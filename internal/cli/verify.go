@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 
@@ -70,6 +72,9 @@ func verifyFile(path string) verifiedFile {
 	verified.OK = err == nil && verified.Difference == nil
 	return verified
 }
+
+// problem says why a file is not OK.
+func (f verifiedFile) problem() string { return cmp.Or(f.Error, fmt.Sprint(f.Difference)) }
 
 func (f verifiedFile) print(out *report) {
 	if f.OK {

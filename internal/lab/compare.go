@@ -27,13 +27,13 @@ type comparer struct {
 	sequential   bool
 
 	blocks *stats.Histogram
-	// reals holds the blocks' values where the test is on margins or against a field.
-	reals, differences stats.Moments
-	againstField       [2]stats.Moments
-	total              Tally
-	groups             []*Group
-	losses             []Loss
-	mirrored           bool // every block so far had the same scores by seat, whoever sat there
+	// These hold the blocks' values for a test on margins, and for one against a field.
+	margins, differences stats.Moments
+	againstField         [2]stats.Moments
+	total                Tally
+	groups               []*Group
+	losses               []Loss
+	mirrored             bool // every block so far had the same scores by seat, whoever sat there
 }
 
 func (s *session) compare(ctx context.Context) (Report, error) {
@@ -114,11 +114,7 @@ func (c *comparer) record(b *block) (stop bool) {
 	}
 	c.blocks.Add(score)
 	c.differences.Add(2*score - 1)
-	if c.spec.Margin {
-		c.reals.Add(margin)
-	} else {
-		c.reals.Add(2*score - 1)
-	}
+	c.margins.Add(margin)
 	return c.sequential && c.spec.Test.Decide(c.llr()) != stats.Continue
 }
 
@@ -137,13 +133,17 @@ func marginOf(seats []store.Seat, seat int) float64 {
 }
 
 func (c *comparer) llr() float64 {
+	values := c.differences
+	if c.spec.Margin {
+		values = c.margins
+	}
 	switch {
-	case c.reals.N == 0:
+	case values.N == 0:
 		return 0
 	case c.field != nil:
-		return c.spec.Test.RealLLR(c.reals, 0, 2*c.blocks.GamesPerBlock)
+		return c.spec.Test.RealLLR(values, 0, 2*c.blocks.GamesPerBlock)
 	case c.spec.Margin:
-		return c.spec.Test.RealLLR(c.reals, 0, c.blocks.GamesPerBlock)
+		return c.spec.Test.RealLLR(values, 0, c.blocks.GamesPerBlock)
 	}
 	return c.spec.Test.LLR(c.blocks)
 }

@@ -63,7 +63,7 @@ func (c *comparer) report() *Comparison {
 	r := &Comparison{Run: c.run.ID, Tally: c.total, Estimate: c.estimate(), State: c.spec.Test.State(c.llr()), Breakdown: c.groups, Worst: c.losses, Trouble: c.trouble}
 	candidate, baseline, test := c.spec.Bots[c.candidate].Name, c.spec.Bots[c.baseline].Name, c.spec.Test
 	switch {
-	case c.mirrored && c.field == nil && c.reals.N > 1 && r.Score == 0.5:
+	case c.mirrored && c.field == nil && c.differences.N > 1 && r.Score == 0.5:
 		r.Summary = fmt.Sprintf("%s and %s seem to play identically: swapping them never changed a result in %d games.", candidate, baseline, r.Games)
 		return r
 	case r.Verdict == stats.H1 && test.Elo0 >= 0:

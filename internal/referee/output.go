@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"strconv"
 	"strings"
 
@@ -13,6 +12,7 @@ import (
 
 	"github.com/scrim/scrim/game"
 	"github.com/scrim/scrim/internal/jsonx"
+	"github.com/scrim/scrim/match"
 )
 
 var byteOrderMark = []byte("\ufeff")
@@ -117,6 +117,5 @@ func numberOf(value any) (n float64, isNumber bool) {
 	if set, isBool := value.(bool); isBool {
 		return map[bool]float64{true: 1}[set], true
 	}
-	n, err := strconv.ParseFloat(fmt.Sprint(value), 64)
-	return n, err == nil && math.Abs(n) <= 1e100
+	return match.ParseFigure(fmt.Sprint(value))
 }

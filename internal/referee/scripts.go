@@ -14,7 +14,7 @@ import (
 )
 
 // folders lends each match a folder for its scripts. Making and removing files
-// costs a quarter of a trivial match, so they are used again.
+// costs a fifth of a trivial match, so they are used again.
 type folders struct {
 	mutex sync.Mutex
 	idle  []string
