@@ -77,17 +77,24 @@ func (s *Store) Save(run Run, rows []Row) error {
 // Games yields a run's games in order, from one block up to another. It reads them a page at a time.
 func (s *Store) Games(run, from, to int) iter.Seq2[Game, error] {
 	return func(yield func(Game, error) bool) {
-		last := Game{Block: from, Number: -1}
+		// The database reads the next page while this one is decoded and used.
+		ahead := make(chan page, 1)
+		fetch := func(after Game) { ahead <- s.page(run, after, to) }
+		go fetch(Game{Block: from, Number: -1})
 		for {
-			page, err := s.page(run, last, to)
+			current := <-ahead
+			if len(current.games) > 0 {
+				go fetch(current.games[len(current.games)-1])
+			}
+			games, err := current.decode()
 			if err != nil {
 				yield(Game{}, fmt.Errorf("reading run %d: %w", run, err))
 			}
-			if len(page) == 0 {
+			if len(games) == 0 {
 				return
 			}
-			for _, last = range page {
-				if !yield(last, nil) {
+			for _, g := range games {
+				if !yield(g, nil) {
 					return
 				}
 			}
@@ -95,26 +102,40 @@ func (s *Store) Games(run, from, to int) iter.Seq2[Game, error] {
 	}
 }
 
-func (s *Store) page(run int, after Game, to int) ([]Game, error) {
+// page is some games whose seats are still to be decoded.
+type page struct {
+	games []Game
+	seats [][]byte
+	err   error
+}
+
+func (s *Store) page(run int, after Game, to int) (p page) {
 	rows, err := s.db.Query(`SELECT block, number, seed, size, turns, retries, seats FROM games
 		WHERE run = ? AND (block, number) > (?, ?) AND block < ? ORDER BY block, number LIMIT 4096`, run, after.Block, after.Number, to)
 	if err != nil {
-		return nil, err
+		return page{err: err}
 	}
 	defer func() { _ = rows.Close() }()
-	var page []Game
 	for rows.Next() {
 		var g Game
-		var seats sql.RawBytes
+		var seats []byte
 		if err := rows.Scan(&g.Block, &g.Number, &g.Seed, &g.Size, &g.Turns, &g.Retries, &seats); err != nil {
-			return nil, err
+			return page{err: err}
 		}
-		if err := json.Unmarshal(seats, &g.Seats); err != nil {
-			return nil, err
-		}
-		page = append(page, g)
+		p.games, p.seats = append(p.games, g), append(p.seats, seats)
 	}
-	return page, rows.Err()
+	p.err = rows.Err()
+	return p
+}
+
+func (p page) decode() ([]Game, error) {
+	for i := 0; i < len(p.games) && p.err == nil; i++ {
+		p.err = json.Unmarshal(p.seats[i], &p.games[i].Seats)
+	}
+	if p.err != nil {
+		return nil, p.err
+	}
+	return p.games, nil
 }
 
 // End returns the number above the highest block of which a run has any game.
