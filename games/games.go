@@ -9,31 +9,9 @@ import (
 
 	"github.com/scrim/scrim/client"
 	"github.com/scrim/scrim/game"
-	"github.com/scrim/scrim/games/battleship"
-	battleshipbots "github.com/scrim/scrim/games/battleship/bots"
-	"github.com/scrim/scrim/games/battleship/socket"
-	"github.com/scrim/scrim/games/halite"
-	halitebots "github.com/scrim/scrim/games/halite/bots"
-	"github.com/scrim/scrim/games/halite/hlt"
-	"github.com/scrim/scrim/games/kart"
-	kartbots "github.com/scrim/scrim/games/kart/bots"
-	"github.com/scrim/scrim/games/kart/httpapi"
-	"github.com/scrim/scrim/games/lux"
-	luxbots "github.com/scrim/scrim/games/lux/bots"
-	"github.com/scrim/scrim/games/lux/official"
 	"github.com/scrim/scrim/match"
 	"github.com/scrim/scrim/replay"
 )
-
-// All returns every game.
-func All() []Game {
-	return []Game{
-		bind(halite.Game(), halitebots.All(), extras{format: officialFormat{recognise: hlt.Recognise, verify: hlt.Verify}}),
-		bind(lux.Game(), luxbots.All(), extras{format: officialFormat{recognise: official.Recognise, verify: official.Verify}}),
-		bind(kart.Game(), kartbots.All(), extras{network: httpapi.Protocol()}),
-		bind(battleship.Game(), battleshipbots.All(), extras{network: socket.Protocol()}),
-	}
-}
 
 // Find returns the game of that name.
 func Find(name string) (Game, error) {

@@ -19,7 +19,7 @@ import (
 	"github.com/scrim/scrim/replay"
 )
 
-var update = flag.Bool("update", false, "rewrite testdata/signatures.txt")
+var update = flag.Bool("update", false, "rewrite testdata/signatures")
 
 // signature plays a match and sums up every turn of it.
 func signature(t *testing.T, g Game, bot string, players int, seed uint64) string {
@@ -50,25 +50,27 @@ func signature(t *testing.T, g Game, bot string, players int, seed uint64) strin
 
 // A change of rules or play shows up here, and so does a processor that computes differently.
 func TestSignatures(t *testing.T) {
-	var got strings.Builder
 	for _, g := range All() {
-		options := g.Info().Options
-		for _, choice := range options[slices.IndexFunc(options, func(o game.Option) bool { return o.Name == game.Players })].Choices {
-			for _, bot := range g.Bots() {
-				for seed := range uint64(2) {
-					got.WriteString(signature(t, g, bot.Name, game.Options{game.Players: choice}.Int(game.Players), seed+1))
+		t.Run(g.Info().Name, func(t *testing.T) {
+			var got strings.Builder
+			options := g.Info().Options
+			for _, choice := range options[slices.IndexFunc(options, func(o game.Option) bool { return o.Name == game.Players })].Choices {
+				for _, bot := range g.Bots() {
+					for seed := range uint64(2) {
+						got.WriteString(signature(t, g, bot.Name, game.Options{game.Players: choice}.Int(game.Players), seed+1))
+					}
 				}
 			}
-		}
-	}
-	const path = "testdata/signatures.txt"
-	if *update {
-		if err := os.WriteFile(path, []byte(got.String()), 0o666); err != nil {
-			t.Fatal(err)
-		}
-	}
-	if want, _ := os.ReadFile(path); got.String() != string(want) {
-		t.Errorf("play has changed; if that is meant, run with -update\ngot:\n%swant:\n%s", got.String(), want)
+			path := filepath.Join("testdata", "signatures", g.Info().Name+".txt")
+			if *update {
+				if err := os.WriteFile(path, []byte(got.String()), 0o666); err != nil {
+					t.Fatal(err)
+				}
+			}
+			if want, _ := os.ReadFile(path); got.String() != string(want) {
+				t.Errorf("play has changed; if that is meant, run with -update\ngot:\n%swant:\n%s", got.String(), want)
+			}
+		})
 	}
 }
 

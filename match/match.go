@@ -31,6 +31,8 @@ type Config struct {
 	Options game.Options
 	// Replay, if set, receives the replay as the match goes on.
 	Replay io.Writer
+	// Spectator, if set, is shown what a replay holds, turn by turn. It may hold the match up: no bot's clock runs meanwhile.
+	Spectator replay.Spectator
 	// NoDrawings leaves those out of the replay, and so spares the bots the work.
 	NoDrawings bool
 	// Past, if set, holds the first turns, from turn 0. The bots are shown them as usual, and what they answer is replaced.
@@ -83,9 +85,21 @@ func Play[S game.State[S, O, A], O, A any](ctx context.Context, g game.Game[S, O
 	if config.Debugger == nil {
 		table.Clock = options.Clock()
 	}
+	var spectators audience
 	if config.Replay != nil {
-		table.Drawings = !config.NoDrawings
-		return record(ctx, table, config.Replay)
+		writer, err := replay.NewWriter(config.Replay)
+		if err != nil {
+			return game.Result{}, err
+		}
+		defer writer.Abandon()
+		spectators = append(spectators, writer)
 	}
-	return table.Run(ctx)
+	if config.Spectator != nil {
+		spectators = append(spectators, config.Spectator)
+	}
+	if spectators == nil {
+		return table.Run(ctx)
+	}
+	table.Drawings = !config.NoDrawings
+	return record(ctx, table, spectators)
 }

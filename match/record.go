@@ -2,25 +2,45 @@ package match
 
 import (
 	"context"
-	"fmt"
-	"io"
 
 	"github.com/scrim/scrim/game"
 	"github.com/scrim/scrim/replay"
 )
 
-// record runs a table and writes its replay.
-func record[S game.State[S, O, A], O, A any](ctx context.Context, table Table[S, O, A], to io.Writer) (game.Result, error) {
+// audience is the spectator that stands for several.
+type audience []replay.Spectator
+
+func (a audience) Begin(header replay.Header) error {
+	return a.each(func(s replay.Spectator) error { return s.Begin(header) })
+}
+
+func (a audience) Turn(turn *replay.Turn) error {
+	return a.each(func(s replay.Spectator) error { return s.Turn(turn) })
+}
+
+func (a audience) End(result game.Result) error {
+	return a.each(func(s replay.Spectator) error { return s.End(result) })
+}
+
+func (a audience) each(tell func(replay.Spectator) error) error {
+	for _, spectator := range a {
+		if err := tell(spectator); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// record runs a table and shows every turn to a spectator.
+func record[S game.State[S, O, A], O, A any](ctx context.Context, table Table[S, O, A], spectator replay.Spectator) (game.Result, error) {
 	g, seats := table.Game, len(table.Players)
 	header := replay.Header{Game: g.Name, Rules: g.Rules, Seed: table.Seed, Options: table.Options}
 	for _, player := range table.Players {
 		header.Players = append(header.Players, replay.Player{Name: player.Name, Params: player.Params})
 	}
-	writer, err := replay.NewWriter(to, header)
-	if err != nil {
-		return game.Result{}, writeError(err)
+	if err := spectator.Begin(header); err != nil {
+		return game.Result{}, err
 	}
-	defer writer.Abandon()
 
 	var scene, text []byte
 	table.Logs, table.Warnings = true, true
@@ -40,18 +60,11 @@ func record[S game.State[S, O, A], O, A any](ctx context.Context, table Table[S,
 		for _, elapsed := range turn.Elapsed {
 			stored.Microseconds = append(stored.Microseconds, elapsed.Microseconds())
 		}
-		return writeError(writer.Write(&stored))
+		return spectator.Turn(&stored)
 	}
 	result, err := table.Run(ctx)
 	if err != nil {
 		return game.Result{}, err
 	}
-	return result, writeError(writer.Finish(result))
-}
-
-func writeError(err error) error {
-	if err != nil {
-		return fmt.Errorf("writing the replay: %w", err)
-	}
-	return nil
+	return result, spectator.End(result)
 }

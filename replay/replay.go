@@ -73,6 +73,15 @@ type Output struct {
 	Shapes []draw.Shape `json:"shapes,omitempty"`
 }
 
+// Spectator is told of a match as it unfolds, whether it is being played or read from a file.
+// What it is given is valid only during the call. The match waits for each call, and an error ends it.
+type Spectator interface {
+	Begin(header Header) error
+	Turn(turn *Turn) error
+	// End is not called for a match that was cut short.
+	End(result game.Result) error
+}
+
 // line has exactly one field set.
 type line struct {
 	Header *Header      `json:"header,omitzero"`

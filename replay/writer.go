@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"fmt"
 	"io"
 
 	"github.com/klauspost/compress/zstd"
@@ -9,40 +10,51 @@ import (
 	"github.com/scrim/scrim/internal/jsonx"
 )
 
-// Writer writes a replay as the match goes on.
+// Writer is the [Spectator] that writes a replay as the match goes on.
 type Writer struct {
 	packer *zstd.Encoder
 }
 
-// NewWriter starts a replay. It fills in the header's format and version.
-func NewWriter(w io.Writer, header Header) (*Writer, error) {
+// NewWriter returns a writer that has written nothing yet.
+func NewWriter(w io.Writer) (*Writer, error) {
 	// The window spans a few turns, so that a heat map is packed against the one before.
 	const window = 2 << 20
 	packer, err := zstd.NewWriter(w, zstd.WithWindowSize(window))
-	if err != nil {
-		return nil, err
-	}
-	header.Format, header.Version = Format, Version
-	return &Writer{packer: packer}, jsonx.WriteLine(packer, line{Header: &header})
+	return &Writer{packer: packer}, writeError(err)
 }
 
-// Write adds the next turn.
-func (w *Writer) Write(turn *Turn) error {
+// Begin starts the replay. It fills in the header's format and version.
+func (w *Writer) Begin(header Header) error {
+	header.Format, header.Version = Format, Version
+	return w.write(line{Header: &header})
+}
+
+// Turn adds the next turn.
+func (w *Writer) Turn(turn *Turn) error {
 	for i := range turn.Output {
-		if err := jsonx.WriteLine(w.packer, line{Output: &turn.Output[i]}); err != nil {
+		if err := w.write(line{Output: &turn.Output[i]}); err != nil {
 			return err
 		}
 	}
-	return jsonx.WriteLine(w.packer, line{Turn: turn})
+	return w.write(line{Turn: turn})
 }
 
-// Finish ends the replay. It does not close the underlying writer.
-func (w *Writer) Finish(result game.Result) error {
-	if err := jsonx.WriteLine(w.packer, line{Result: &result}); err != nil {
+// End completes the replay. It does not close the underlying writer.
+func (w *Writer) End(result game.Result) error {
+	if err := w.write(line{Result: &result}); err != nil {
 		return err
 	}
-	return w.packer.Close()
+	return writeError(w.packer.Close())
 }
 
-// Abandon stops all writing, and does nothing after [Writer.Finish].
+// Abandon stops all writing, and does nothing after [Writer.End].
 func (w *Writer) Abandon() { _ = w.packer.Close() }
+
+func (w *Writer) write(next line) error { return writeError(jsonx.WriteLine(w.packer, next)) }
+
+func writeError(err error) error {
+	if err != nil {
+		return fmt.Errorf("writing the replay: %w", err)
+	}
+	return nil
+}

@@ -9,6 +9,7 @@ import (
 	"os/signal"
 	"path/filepath"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -92,14 +93,18 @@ func newRoot() *cobra.Command {
 	}
 	cobra.EnableCommandSorting = false
 	root.AddGroup(&cobra.Group{ID: mainGroup, Title: "Commands:"}, &cobra.Group{ID: dropInGroup, Title: "Drop-ins for official tools:"})
-	for _, command := range []*cobra.Command{
+	for _, command := range slices.Concat([]*cobra.Command{
 		newGames(), newPlay(), newCompare(), newLeague(), newTune(), newRuns(), newResume(), newStats(), newSPRT(),
 		newDiverge(), newPack(), newVerify(), newBot(), newBench(), newHalite(), newLux(),
-	} {
+	}, scenarioCommands(), contestCommands(), clusterCommands()) {
 		if command.GroupID == "" {
 			command.GroupID = mainGroup
 		}
-		command.RunE = marking(command.RunE)
+		for _, each := range append(command.Commands(), command) {
+			if each.RunE != nil {
+				each.RunE = marking(each.RunE)
+			}
+		}
 		root.AddCommand(command)
 	}
 	return root

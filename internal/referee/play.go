@@ -32,7 +32,7 @@ func (g *Game) Play(ctx context.Context, config match.Config, players ...games.P
 	if err != nil {
 		return game.Result{}, err
 	}
-	if config.Replay != nil || config.Debugger != nil || config.Past != nil {
+	if config.Replay != nil || config.Spectator != nil || config.Debugger != nil || config.Past != nil {
 		return game.Result{}, errors.New("the referee runs the bots, so scrim can neither record nor debug them")
 	}
 	folder, err := scratch.take()
