@@ -35,28 +35,37 @@ func Open(ctx context.Context, dir string) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	path := filepath.Join(folder, "runs.db")
+	db, err := OpenDatabase(ctx, filepath.Join(folder, "runs.db"), migrations)
+	if err != nil {
+		return nil, err
+	}
+	return &Store{db: db, folder: folder}, nil
+}
+
+// OpenDatabase opens a SQLite file that several processes may use at once, and
+// makes or upgrades it with the steps in the folder "migrations" of schema.
+func OpenDatabase(ctx context.Context, path string, schema fs.FS) (*sql.DB, error) {
 	address := url.URL{Scheme: "file", Path: filepath.ToSlash(path), OmitHost: true,
 		RawQuery: "_pragma=busy_timeout(60000)&_pragma=journal_mode(wal)&_pragma=synchronous(normal)&_txlock=immediate"}
 	db, err := sql.Open("sqlite", address.String())
 	if err == nil {
-		if err = migrate(ctx, db, path+".lock"); err != nil {
+		if err = migrate(ctx, db, schema, path+".lock"); err != nil {
 			_ = db.Close()
 		}
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	return &Store{db: db, folder: folder}, nil
+	return db, nil
 }
 
-func migrate(ctx context.Context, db *sql.DB, lock string) error {
+func migrate(ctx context.Context, db *sql.DB, schema fs.FS, lock string) error {
 	unlock, err := proc.Lock(ctx, lock)
 	if err != nil {
 		return err
 	}
 	defer unlock()
-	steps, err := fs.Sub(migrations, "migrations")
+	steps, err := fs.Sub(schema, "migrations")
 	if err != nil {
 		return err
 	}
