@@ -1,6 +1,7 @@
 package game
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"maps"
@@ -40,8 +41,8 @@ func (v Values) Check(declared []Param) error {
 	for _, name := range slices.Sorted(maps.Keys(v)) {
 		i := slices.IndexFunc(declared, func(p Param) bool { return p.Name == name })
 		if i < 0 {
-			return fmt.Errorf("there is no parameter %q; the bot has %s", name,
-				listNames(declared, func(p Param) string { return p.Name }))
+			nameOf := func(p Param) string { return p.Name }
+			return fmt.Errorf("there is no parameter %q; the bot has %s%s", name, listNames(declared, nameOf), Suggest(name, namesOf(declared, nameOf)...))
 		}
 		if err := declared[i].Check(v[name]); err != nil {
 			return err
@@ -91,12 +92,13 @@ func (newBot NewBot[O, A]) Params() []Param {
 }
 
 func listNames[T any](items []T, name func(T) string) string {
-	if len(items) == 0 {
-		return "none"
-	}
+	return cmp.Or(strings.Join(namesOf(items, name), ", "), "none")
+}
+
+func namesOf[T any](items []T, name func(T) string) []string {
 	names := make([]string, len(items))
 	for i, item := range items {
 		names[i] = name(item)
 	}
-	return strings.Join(names, ", ")
+	return names
 }

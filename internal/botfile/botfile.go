@@ -2,6 +2,7 @@
 package botfile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -58,7 +59,8 @@ func parseBot(text []byte, info game.Info) (Bot, error) {
 	}
 	for _, found := range placeholders().FindAllString(bot.Run, -1) {
 		if _, known := bot.Values[strings.Trim(found, "{}")]; !known && !isKept(found) {
-			return Bot{}, fmt.Errorf("run uses %s, which is not under params (%s)", found, strings.Join(slices.Sorted(maps.Keys(bot.Values)), ", "))
+			names := slices.Sorted(maps.Keys(bot.Values))
+			return Bot{}, fmt.Errorf("run uses %s, which is not under params (%s)%s", found, cmp.Or(strings.Join(names, ", "), "there are none"), game.Suggest(strings.Trim(found, "{}"), names...))
 		}
 	}
 	for name := range bot.Values {
@@ -75,10 +77,13 @@ func parseParams(text []byte, info game.Info, declared []game.Param) (Tuning, er
 		return Tuning{}, err
 	}
 	var file tuningFile
-	var into any = &file
-	_, hasParams := keys["params"]
-	if _, hasOverrides := keys["overrides"]; !hasParams && !hasOverrides {
-		into = &file.Params
+	var into any = &file.Params
+	for key := range keys {
+		// A misspelt section is best reported as that, and not as a parameter.
+		isSection := key == "params" || key == "overrides" || game.Suggest(key, "params", "overrides") != ""
+		if isSection && find(declared, key) == nil {
+			into = &file
+		}
 	}
 	if err := yamlfile.Decode(text, into); err != nil {
 		return Tuning{}, err

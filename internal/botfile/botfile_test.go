@@ -23,7 +23,7 @@ overrides:
 `
 
 func TestOverridesFollowTheOptions(t *testing.T) {
-	for _, text := range []string{sample, "\n---\r\n" + strings.ReplaceAll(sample, "\n", "\r\n\r\n")} {
+	for _, text := range []string{sample, "\n---\r\n" + strings.ReplaceAll(sample, "\n", "\r\n\r\n"), strings.NewReplacer("run:", "RUN:", "min:", "Min:", "when:", "When:").Replace(sample)} {
 		bot, err := parseBot([]byte(text), info)
 		if err != nil || bot.Build != "go build -o bot ." {
 			t.Fatal(bot, err)
@@ -39,13 +39,15 @@ func TestOverridesFollowTheOptions(t *testing.T) {
 
 func TestMistakesAreNamed(t *testing.T) {
 	for _, change := range []struct{ from, to, want string }{
-		{"run:", "rum:", `unknown field "rum"`},
+		{"run:", "rum:", `unknown field "rum"; did you mean run?`},
+		{"run:", "Run: x\nrun:", `"run" is given twice`},
+		{"- when: {size: [32, 40]}", "- 32: 40", `unknown field "32"; the fields here are set, when`},
 		{"run:", "#", "needs a line such as"},
-		{"{greed}", "{gread}", "{gread}, which is not under params (greed, return_at)"},
+		{"{greed}", "{gread}", "{gread}, which is not under params (greed, return_at); did you mean greed?"},
 		{"value: 1.4", "value: 2.5", "greed must be from 1 to 2, not 2.5"},
 		{"value: 1.4", "value: .nan", "is not a number"},
 		{"value: 1.4", "value: high", "[4:"},
-		{"value: 1.4", "vaule: 1.4", `unknown field "vaule"`},
+		{"value: 1.4", "vaule: 1.4", `unknown field "vaule"; did you mean value?`},
 		{"value: 1.4,", "", "greed has no value"},
 		{"min: 1,", "min: 3,", "min 3 above max 2"},
 		{"800", "800.5", "override 1: parameter return_at must be a whole number"},
@@ -74,7 +76,10 @@ func TestParameterFiles(t *testing.T) {
 		"greed: 3":                   "must be from 1 to 2",
 		"greed:":                     "has no value",
 		"greed: 1,5":                 "[1:8]",
-		"gread: 1":                   `no parameter "gread"; the bot has greed`,
+		"gread: 1":                   `no parameter "gread"; the bot has greed; did you mean greed?`,
+		"parms: {greed: 2}":          "did you mean params?",
+		"Params: {GREED: 2}":         "map[greed:2] <nil>",
+		"greed: 1\nGreed: 2":         "greed is given twice",
 		"- greed":                    "[1:1]",
 		"greed: 1\n---\ngreed: 2":    "more than one",
 		strings.Repeat("[", 100_000): "nested",

@@ -149,7 +149,7 @@ func (n *number) read(otherwise float64, choices []string) (float64, error) {
 	}
 	value, err := strconv.ParseFloat(strings.ReplaceAll(text, "_", ""), 64)
 	if err != nil || math.IsNaN(value) {
-		return 0, fmt.Errorf("[%d:%d] %.40q is not %s", n.token.Position.Line, n.token.Position.Column, text, cmp.Or(strings.Join(choices, " or "), "a number"))
+		return 0, fmt.Errorf("[%d:%d] %.40q is not %s%s", n.token.Position.Line, n.token.Position.Column, text, cmp.Or(strings.Join(choices, " or "), "a number"), game.Suggest(text, choices...))
 	}
 	return value, nil
 }
@@ -193,18 +193,33 @@ func (f tuningFile) check(info game.Info, declared []game.Param) (Tuning, error)
 	return tuning, nil
 }
 
+// find returns the parameter of that name or, failing that, one that differs only in case.
+func find(declared []game.Param, name string) (found *game.Param) {
+	for i := range declared {
+		if declared[i].Name == name {
+			return &declared[i]
+		} else if strings.EqualFold(declared[i].Name, name) {
+			found = &declared[i]
+		}
+	}
+	return found
+}
+
 func valuesOf(entries map[string]paramEntry, declared []game.Param) (game.Values, error) {
 	values := game.Values{}
 	for _, name := range slices.Sorted(maps.Keys(entries)) {
+		param := find(declared, name)
+		if param == nil {
+			return nil, game.Values{name: 0}.Check(declared)
+		}
+		if _, set := values[param.Name]; set {
+			return nil, fmt.Errorf("parameter %s is given twice", param.Name)
+		}
 		if entries[name].Value == nil {
 			return nil, fmt.Errorf("parameter %s has no value", name)
 		}
-		var choices []string
-		if i := slices.IndexFunc(declared, func(p game.Param) bool { return p.Name == name }); i >= 0 {
-			choices = declared[i].Choices
-		}
 		var err error
-		if values[name], err = entries[name].Value.read(0, choices); err != nil {
+		if values[param.Name], err = entries[name].Value.read(0, param.Choices); err != nil {
 			return nil, err
 		}
 	}

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/scrim/scrim/game"
 	"github.com/scrim/scrim/internal/lab"
-	"github.com/scrim/scrim/internal/launch"
 	"github.com/scrim/scrim/internal/stats"
 )
 
@@ -34,8 +34,12 @@ func (f *labFlags) league(command *cobra.Command, gameName string, bots []string
 	const gamesPerBot = 100
 	return f.start(command, lab.League, gameName, bots, len(bots), func(spec *lab.Spec) error {
 		spec.Games = cmp.Or(spec.Games, gamesPerBot*len(bots))
-		if spec.Anchor = slices.IndexFunc(spec.Bots, func(bot launch.Bot) bool { return bot.Name == anchor }); spec.Anchor < 0 && anchor != "" {
-			return fmt.Errorf("--anchor: no bot is named %q", anchor)
+		var names []string
+		for _, bot := range spec.Bots {
+			names = append(names, bot.Name)
+		}
+		if spec.Anchor = slices.Index(names, anchor); spec.Anchor < 0 && anchor != "" {
+			return fmt.Errorf("--anchor: no bot is named %q%s", anchor, game.Suggest(anchor, names...))
 		}
 		return nil
 	})

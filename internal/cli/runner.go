@@ -35,7 +35,10 @@ func findGame(name string) (games.Playable, error) {
 		return g, nil
 	}
 	if info, missing := os.Stat(name); missing != nil || info.IsDir() {
-		return nil, usageError(fmt.Errorf("%w, and there is no game file of that name", err))
+		if filepath.Ext(name) != "" {
+			err = fmt.Errorf("there is no game file %s%s", name, launch.SuggestFile(name, ""))
+		}
+		return nil, usageError(err)
 	}
 	return referee.Read(name)
 }

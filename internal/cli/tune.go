@@ -65,9 +65,13 @@ func tunable(declared []game.Param, names []string) ([]game.Param, error) {
 	params := slices.DeleteFunc(slices.Clone(declared), func(p game.Param) bool {
 		return p.Choices != nil || p.Min == p.Max || max(-p.Min, p.Max) >= math.MaxFloat64
 	})
+	var ranged []string
+	for _, param := range params {
+		ranged = append(ranged, param.Name)
+	}
 	for _, name := range names {
-		if !slices.ContainsFunc(params, func(p game.Param) bool { return p.Name == name }) {
-			return nil, fmt.Errorf("the bot has no parameter %q with a range", name)
+		if !slices.Contains(ranged, name) {
+			return nil, fmt.Errorf("the bot has no parameter %q with a range%s", name, game.Suggest(name, ranged...))
 		}
 	}
 	if len(params) == 0 {

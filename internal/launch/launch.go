@@ -209,7 +209,7 @@ func (l Launcher) tune(bot *Bot, path string) error {
 	}
 	tuning, err := botfile.ReadParams(path, l.Game.Info(), bot.Tuning.Declared)
 	if errors.Is(err, fs.ErrNotExist) {
-		return NotFoundError{err}
+		return NotFoundError{fmt.Errorf("there is no parameter file %s%s", path, SuggestFile(path, ""))}
 	}
 	values := game.Values{}
 	maps.Copy(values, bot.Tuning.Values)
@@ -236,7 +236,7 @@ func (l Launcher) commandBot(text string) (Bot, error) {
 func (l Launcher) folderBot(ctx context.Context, folder string) (Bot, error) {
 	file, err := botfile.ReadBot(filepath.Join(folder, botfile.Name), l.Game.Info())
 	if errors.Is(err, fs.ErrNotExist) {
-		return Bot{}, NotFoundError{fmt.Errorf("the folder has no %s; add one, or name the bot's main file", botfile.Name)}
+		return Bot{}, NotFoundError{fmt.Errorf("the folder has no %s; add one, or name the bot's main file%s", botfile.Name, SuggestFile(botfile.Name, folder))}
 	}
 	if err != nil {
 		return Bot{}, err

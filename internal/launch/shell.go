@@ -11,6 +11,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/scrim/scrim/game"
 	"github.com/scrim/scrim/internal/proc"
 )
 
@@ -106,9 +107,20 @@ func findProgram(name, folder string) error {
 	case errors.Is(err, os.ErrPermission):
 		return fmt.Errorf("%s is not executable; try chmod +x", name)
 	case strings.Contains(name, "/"):
-		return fmt.Errorf("there is no file %s", name)
+		return fmt.Errorf("there is no file %s%s", name, SuggestFile(name, folder))
 	}
-	return fmt.Errorf("there is no file or installed program %s", name)
+	return fmt.Errorf("there is no file or installed program %s%s", name, SuggestFile(name, folder))
+}
+
+// SuggestFile is [game.Suggest] among the files beside one that is missing.
+func SuggestFile(path, folder string) string {
+	beside, name := filepath.Split(strings.TrimSuffix(path, "/"))
+	entries, _ := os.ReadDir(inFolder(beside+".", folder))
+	names := make([]string, len(entries))
+	for i, entry := range entries {
+		names[i] = entry.Name()
+	}
+	return game.Suggest(name, names...)
 }
 
 // startsItself is false for a script without a #! line, which only a shell will run.
@@ -139,7 +151,7 @@ func findScript(words []string, folder string) error {
 		}
 		extension := strings.ToLower(filepath.Ext(word))
 		if _, err := os.Stat(inFolder(word, folder)); err != nil && (interpreterFor(extension) != nil || extension == ".dll") {
-			return fmt.Errorf("there is no file %s", word)
+			return fmt.Errorf("there is no file %s%s", word, SuggestFile(word, folder))
 		}
 		break
 	}

@@ -64,13 +64,14 @@ func parse(text []byte) (*Game, error) {
 	}
 	switch {
 	case g.Output != "scores" && g.Output != "ranks":
-		return nil, fmt.Errorf("output must be scores or ranks, not %q", file.Output)
+		return nil, fmt.Errorf("output must be scores or ranks, not %q%s", file.Output, game.Suggest(file.Output, "scores", "ranks"))
 	case !(g.Seconds > 0 && g.Seconds < 1e6):
 		return nil, errors.New("timeout must be a positive number of seconds")
 	}
+	words := []string{"seed", "players", "bots"}
 	for _, found := range placeholders().FindAllString(g.Referee, -1) {
-		if name := strings.Trim(found, "{}"); found[0] != '$' && seatOf(found) == 0 && !slices.Contains([]string{"seed", "players", "bots"}, name) {
-			return nil, fmt.Errorf("referee uses %s, which is none of {p1} to {p8}, {bots}, {players} and {seed}", found)
+		if name := strings.Trim(found, "{}"); found[0] != '$' && seatOf(found) == 0 && !slices.Contains(words, name) {
+			return nil, fmt.Errorf("referee uses %s, which is none of {p1} to {p8}, {bots}, {players} and {seed}%s", found, game.Suggest(name, words...))
 		}
 	}
 	for seat := 1; seat <= slices.Max(g.Players) && !strings.Contains(g.Referee, "{bots}"); seat++ {

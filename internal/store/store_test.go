@@ -3,8 +3,10 @@ package store
 import (
 	"math"
 	"reflect"
+	"runtime"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/scrim/scrim/game"
 )
@@ -151,4 +153,25 @@ func TestOpenRefusesALaterDatabase(t *testing.T) {
 	if _, err := Open(t.Context(), dir); err == nil || !strings.Contains(err.Error(), "later scrim") {
 		t.Errorf("got %v, want a refusal", err)
 	}
+}
+
+func TestOnlyOneMayClaimARun(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("there are no locks on Windows")
+	}
+	dir := t.TempDir()
+	first, second := open(t, dir), open(t, dir)
+	release, err := first.Claim(t.Context(), 1)
+	must(t, err)
+	if _, err := second.Claim(t.Context(), 1); err == nil || !strings.Contains(err.Error(), "run 1 is being played by another scrim") {
+		t.Errorf("got %v, want a refusal", err)
+	}
+	releaseOther, err := second.Claim(t.Context(), 2)
+	must(t, err)
+	releaseOther()
+	// A claim waits a moment for one that is ending.
+	time.AfterFunc(30*time.Millisecond, release)
+	release, err = second.Claim(t.Context(), 1)
+	must(t, err)
+	release()
 }

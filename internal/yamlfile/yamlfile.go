@@ -5,10 +5,13 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
+	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/goccy/go-yaml"
+	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/parser"
 
 	"github.com/scrim/scrim/internal/files"
 )
@@ -30,23 +33,34 @@ func Read[T any](path string, parse func([]byte) (T, error)) (content T, err err
 	return content, nil
 }
 
-// Decode reads one document, and refuses keys that into lacks.
+// Decode reads one document. The keys of a struct may be in any case, and others are refused.
 func Decode(text []byte, into any) error {
 	// The parser's memory grows with the square of the nesting, and no depth exceeds the count of what can open a level.
 	if openings := bytes.Count(text, []byte("[")) + bytes.Count(text, []byte("{")) + bytes.Count(text, []byte("- ")); openings > maxCollections {
 		return fmt.Errorf("it has more than %d lists and maps, nested or not", maxCollections)
 	}
-	decoder := yaml.NewDecoder(bytes.NewReader(text), yaml.Strict())
-	err := decoder.Decode(into)
-	if err == nil {
-		if err = decoder.Decode(new(any)); err == nil {
-			return errors.New("it holds more than one YAML document")
-		}
+	if err := decode(text, into); err != nil {
+		return errors.New(strings.TrimSpace(yaml.FormatError(err, false, true)))
 	}
-	if errors.Is(err, io.EOF) {
+	return nil
+}
+
+func decode(text []byte, into any) error {
+	file, err := parser.ParseBytes(text, 0)
+	if err != nil {
+		return err
+	}
+	documents := slices.DeleteFunc(file.Docs, func(d *ast.DocumentNode) bool { return d.Body == nil || d.Body.Type() == ast.DirectiveType })
+	switch len(documents) {
+	case 0:
 		return nil
+	case 1:
+		if err := checkKeys(documents[0].Body, reflect.TypeOf(into)); err != nil {
+			return err
+		}
+		return yaml.NodeToValue(documents[0].Body, into, yaml.Strict())
 	}
-	return errors.New(strings.TrimSpace(yaml.FormatError(err, false, true)))
+	return errors.New("it holds more than one YAML document")
 }
 
 // OneOrMore is a value or a list of them.
