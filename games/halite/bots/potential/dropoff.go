@@ -1,6 +1,9 @@
 package potential
 
-import "github.com/scrim/scrim/games/halite"
+import (
+	"github.com/scrim/scrim/games/halite"
+	"github.com/scrim/scrim/games/halite/bots/internal/kit"
+)
 
 // site is the search for a place to build.
 type site struct {
@@ -60,8 +63,8 @@ func (b *bot) scoreSites() (best int) {
 		s.scores = make([]float32, b.view.Cells())
 	}
 	// A site with no ship near counts for this share of its richness, and one with plenty for all of it.
-	const lonely, plenty = 0.6, 2 * blurPeak
-	nearest, perHalite := int32(b.dropoffDistance), 1/float32(m.haliteBlur.total)
+	const lonely, plenty = 0.6, 2 * kit.BlurPeak
+	nearest, perHalite := int32(b.dropoffDistance), 1/float32(m.haliteBlur.Total)
 	for i, distance := range m.homeDistance {
 		s.scores[i] = 0
 		if distance >= nearest && distance <= 2*nearest {

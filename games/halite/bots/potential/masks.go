@@ -2,8 +2,10 @@ package potential
 
 import (
 	"math"
+	"slices"
 
 	"github.com/scrim/scrim/games/halite"
+	"github.com/scrim/scrim/games/halite/bots/internal/kit"
 )
 
 // masks holds the maps that all ships share, by cell.
@@ -20,13 +22,13 @@ type masks struct {
 	blurredHalite, blurredShips, inspirers []int32
 	stampedHalite                          []int32 // the map that blurredHalite reflects
 	bases                                  int     // how many homeDistance reflects
-	haliteBlur, shipBlur, reach, inspiring stamp
+	haliteBlur, shipBlur, reach, inspiring kit.Stamp
 }
 
 func newMasks(view halite.Observation, t *tuning) masks {
 	m := masks{
-		haliteBlur: gaussian(t.richnessBlur), shipBlur: gaussian(t.crowdingBlur),
-		reach: diamond(1), inspiring: diamond(view.Constants().InspirationRadius),
+		haliteBlur: kit.Gaussian(t.richnessBlur), shipBlur: kit.Gaussian(t.crowdingBlur),
+		reach: kit.Diamond(1), inspiring: kit.Diamond(view.Constants().InspirationRadius),
 	}
 	for _, values := range []*[]float32{&m.field, &m.floored, &m.richness, &m.crowding, &m.enemies} {
 		*values = make([]float32, view.Cells())
@@ -48,8 +50,8 @@ func (m *masks) update(view halite.Observation, t *tuning) {
 	}
 	// A cell in an area of average richness keeps its value.
 	mean := float32(view.TotalHalite()+1) / float32(view.Cells())
-	perRichness := t.richnessWeight / (mean * float32(m.haliteBlur.total))
-	perCrowding := t.crowdingCost / blurPeak
+	perRichness := t.richnessWeight / (mean * float32(m.haliteBlur.Total))
+	perCrowding := t.crowdingCost / kit.BlurPeak
 	const leastEnemyMask = 0.1
 	m.peak = 0
 	for i, amount := range view.Map() {
@@ -79,7 +81,7 @@ func (m *masks) blurHalite(view halite.Observation) {
 	const most = 30_000
 	for i, amount := range view.Map() {
 		if change := min(amount, most) - m.stampedHalite[i]; change != 0 {
-			m.haliteBlur.press(m.blurredHalite, view.Grid, view.At(i), change)
+			m.haliteBlur.Press(m.blurredHalite, view.Grid, view.At(i), change)
 			m.stampedHalite[i] += change
 		}
 	}
@@ -92,11 +94,11 @@ func (m *masks) stampShips(view halite.Observation) {
 	for _, player := range view.Players() {
 		for _, ship := range player.Ships {
 			if player.Seat == view.Me.Seat {
-				m.shipBlur.press(m.blurredShips, view.Grid, ship.Position, 1)
+				m.shipBlur.Press(m.blurredShips, view.Grid, ship.Position, 1)
 				continue
 			}
-			m.reach.press(m.threats, view.Grid, ship.Position, 1)
-			m.inspiring.press(m.inspirers, view.Grid, ship.Position, 1)
+			m.reach.Press(m.threats, view.Grid, ship.Position, 1)
+			m.inspiring.Press(m.inspirers, view.Grid, ship.Position, 1)
 		}
 	}
 	// Whatever sinks on an own base is banked, so an enemy there is no threat.
@@ -110,11 +112,5 @@ func (m *masks) measureWayHome(view halite.Observation) {
 		return
 	}
 	m.bases = 1 + len(view.Me.Dropoffs)
-	for i := range m.homeDistance {
-		nearest := math.MaxInt32
-		for base := range view.Me.Bases() {
-			nearest = min(nearest, view.Distance(view.At(i), base))
-		}
-		m.homeDistance[i] = int32(nearest)
-	}
+	kit.MeasureDistances(m.homeDistance, view.Grid, slices.Collect(view.Me.Bases()))
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/scrim/scrim/draw"
 	"github.com/scrim/scrim/game"
 	"github.com/scrim/scrim/games/halite"
+	"github.com/scrim/scrim/games/halite/bots/internal/kit"
 )
 
 // errand is what a ship is doing.
@@ -76,22 +77,15 @@ func (b *bot) Act(view halite.Observation) halite.Commands {
 	return b.commands
 }
 
-// muster matches the pilots to the ships that are afloat. Both are in order of id, and new ships come last.
 func (b *bot) muster() {
-	ships, kept := b.view.Me.Ships, 0
-	for i := range b.pilots {
-		if kept < len(ships) && b.pilots[i].ship.ID == ships[kept].ID {
-			b.pilots[kept], b.pilots[i] = b.pilots[i], b.pilots[kept]
-			kept++
-		}
-	}
-	b.pilots = b.pilots[:kept]
-	for _, ship := range ships[kept:] {
-		b.pilots = append(b.pilots, pilot{target: ship.Position})
-	}
+	ships := b.view.Me.Ships
+	b.pilots = kit.Muster(b.pilots, ships, func(p *pilot) int { return p.ship.ID })
 	clear(b.holders)
 	clear(b.seeker.claims)
 	for i, ship := range ships {
+		if i == len(b.pilots) {
+			b.pilots = append(b.pilots, pilot{target: ship.Position})
+		}
 		p := &b.pilots[i]
 		p.ship, p.wishes, p.settled, p.heading = ship, p.wishes[:0], false, halite.Still
 		b.holders[b.view.Index(ship.Position)] = int32(i + 1)

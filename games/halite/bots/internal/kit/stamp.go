@@ -1,4 +1,4 @@
-package potential
+package kit
 
 import (
 	"math"
@@ -7,28 +7,30 @@ import (
 	"github.com/scrim/scrim/internal/portable"
 )
 
-// blurPeak is the centre of a blur. Stamps are integers, so that what one adds another can take away exactly.
-const blurPeak = 256
+// BlurPeak is the centre of a blur. Stamps are integers, so that what one adds another can take away exactly.
+const BlurPeak = 256
 
-// stamp is a square of weights, to be added to a map around a cell.
-type stamp struct {
+// Stamp is a square of weights, to be added to a map around a cell.
+type Stamp struct {
 	radius  int
 	weights []int32
-	total   int32
+	// Total is the sum of the weights.
+	Total int32
 }
 
-func newStamp(radius int, weight func(dx, dy int) int32) stamp {
-	s := stamp{radius: radius}
+func newStamp(radius int, weight func(dx, dy int) int32) Stamp {
+	s := Stamp{radius: radius}
 	for dy := -radius; dy <= radius; dy++ {
 		for dx := -radius; dx <= radius; dx++ {
 			s.weights = append(s.weights, weight(dx, dy))
-			s.total += weight(dx, dy)
+			s.Total += weight(dx, dy)
 		}
 	}
 	return s
 }
 
-func diamond(radius int) stamp {
+// Diamond is 1 on the cells within a distance.
+func Diamond(radius int) Stamp {
 	return newStamp(radius, func(dx, dy int) int32 {
 		if max(dx, -dx)+max(dy, -dy) <= radius {
 			return 1
@@ -37,15 +39,16 @@ func diamond(radius int) stamp {
 	})
 }
 
-func gaussian(deviation float32) stamp {
+// Gaussian is a blur with that standard deviation.
+func Gaussian(deviation float32) Stamp {
 	variance := float64(deviation) * float64(deviation)
 	return newStamp(int(math.Ceil(2*float64(deviation))), func(dx, dy int) int32 {
-		return int32(math.Round(blurPeak * portable.Exp(-float64(dx*dx+dy*dy)/(2*variance))))
+		return int32(math.Round(BlurPeak * portable.Exp(-float64(dx*dx+dy*dy)/(2*variance))))
 	})
 }
 
-// press adds the stamp, times factor, around a cell.
-func (s *stamp) press(sums []int32, grid halite.Grid, at halite.Position, factor int32) {
+// Press adds the stamp, times factor, around a cell.
+func (s *Stamp) Press(sums []int32, grid halite.Grid, at halite.Position, factor int32) {
 	side := 2*s.radius + 1
 	corner := grid.Wrap(halite.Position{X: at.X - s.radius, Y: at.Y - s.radius})
 	for dy, y := 0, corner.Y; dy < side; dy, y = dy+1, y+1 {

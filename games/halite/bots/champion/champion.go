@@ -1,0 +1,129 @@
+// Package champion is the Halite bot @champion.
+//
+// Each ship picks the cell that lets it deliver a full hold soonest. Each of its
+// five moves is then priced in halite, collisions included, and the fleet takes
+// the cheapest set of moves in which no two ships meet.
+//
+// Products that feed a sum are wrapped in float32(), which forbids fused
+// multiply-add and so keeps play the same on every processor.
+package champion
+
+import (
+	"github.com/scrim/scrim/draw"
+	"github.com/scrim/scrim/game"
+	"github.com/scrim/scrim/games/halite"
+	"github.com/scrim/scrim/games/halite/bots/internal/kit"
+)
+
+// errand is what a ship is doing.
+type errand uint8
+
+const (
+	mining errand = iota
+	returning
+	// finishing is the last trip home, which may end in a crash on the base.
+	finishing
+	building
+)
+
+// pilot is the bot's mind about one ship.
+type pilot struct {
+	ship   halite.Ship
+	cell   int32
+	errand errand
+	target int32
+	// trip is the estimate of the turns until a mining ship delivers a full hold.
+	trip float32
+	// waited counts the turns for which the ship has been kept from getting on.
+	waited int
+	// costs holds what each move would lose against the best, in halite.
+	costs [moves]float32
+}
+
+type bot struct {
+	tuning
+	view   halite.Observation
+	canvas *draw.Canvas
+
+	atlas    atlas
+	survey   survey
+	homeward homeward
+	prospect prospect
+	forecast forecast
+	site     site
+	traffic  matching
+
+	pilots []pilot // one for each ship, in the same order
+	// income is what a ship has lately mined in a turn, and so the price of time.
+	income float32
+	// shipWorth is what one ship will still deliver.
+	shipWorth float32
+	commands  halite.Commands
+}
+
+// New returns the bot.
+func New(setup game.Setup) halite.Bot { return &bot{tuning: declare(setup.Params)} }
+
+func (b *bot) SetCanvas(canvas *draw.Canvas) { b.canvas = canvas }
+
+func (b *bot) Act(view halite.Observation) halite.Commands {
+	b.view, b.commands = view, b.commands[:0]
+	if b.atlas.next == nil {
+		b.prepare()
+	}
+	b.muster()
+	b.surveyMap()
+	b.valueShips()
+	b.forecastEnemies()
+	budget := view.Me.Bank - b.planDropoff()
+	b.chartWayHome()
+	b.assignTargets()
+	spawning := budget >= view.Constants().ShipCost && b.shipWouldPay()
+	b.moveFleet(spawning)
+	if spawning && b.traffic.free(b.atlas.cell(view.Me.Shipyard)) {
+		b.commands = append(b.commands, halite.Spawn())
+	}
+	if b.canvas != nil {
+		b.drawThinking()
+	}
+	return b.commands
+}
+
+func (b *bot) prepare() {
+	view := b.view
+	b.style = b.duel
+	if len(view.Players()) > 2 {
+		b.style = b.melee
+	}
+	b.atlas = newAtlas(view.Grid)
+	b.survey = newSurvey(view)
+	b.homeward = newHomeward(view.Cells())
+	b.prospect = newProspect(view.Grid, &b.tuning)
+	b.forecast = newForecast(view)
+	b.site = site{cell: nowhere, scores: make([]float32, view.Cells())}
+	b.traffic = newMatching(view.Cells())
+	const firstIncome = 0.15 // of the mean cell
+	b.income = firstIncome * float32(view.TotalHalite()) / float32(view.Cells())
+}
+
+// muster matches the pilots to the ships that are afloat, and notes what they have mined.
+func (b *bot) muster() {
+	ships, mined := b.view.Me.Ships, 0
+	b.pilots = kit.Muster(b.pilots, ships, func(p *pilot) int { return p.ship.ID })
+	for i, ship := range ships {
+		cell := b.atlas.cell(ship.Position)
+		if i == len(b.pilots) {
+			b.pilots = append(b.pilots, pilot{target: cell})
+		}
+		p := &b.pilots[i]
+		mined += max(0, ship.Cargo-p.ship.Cargo)
+		p.ship, p.cell = ship, cell
+		if ship.Cargo == 0 || p.errand == building {
+			p.errand = mining
+		}
+	}
+	if len(ships) > 0 {
+		const memory, least = 25, 2
+		b.income = max(least, b.income+(float32(mined)/float32(len(ships))-b.income)/memory)
+	}
+}
