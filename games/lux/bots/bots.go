@@ -4,6 +4,7 @@ package bots
 import (
 	"github.com/scrim/scrim/game"
 	"github.com/scrim/scrim/games/lux"
+	"github.com/scrim/scrim/games/lux/bots/champion"
 	"github.com/scrim/scrim/games/lux/bots/simple"
 )
 
@@ -12,5 +13,6 @@ func All() []game.Builtin[lux.Observation, lux.Commands] {
 	return []game.Builtin[lux.Observation, lux.Commands]{
 		{Name: "random", Doc: "uses every command at random", New: Random},
 		{Name: "simple", Doc: "gathers, fuels its cities, expands and researches", New: simple.New},
+		{Name: "champion", Doc: "walls in forests, farms them, and builds out at the end", New: champion.New},
 	}
 }

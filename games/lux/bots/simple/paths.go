@@ -68,5 +68,5 @@ func (b *bot) survives(u *lux.Unit, steps int) bool {
 			turns += int(lux.Worker.ActionCooldown())
 		}
 	}
-	return nightsWithin(b.view.Turn(), turns)*lux.Worker.Upkeep() <= u.Cargo.Fuel()
+	return lux.NightsWithin(b.view.Turn(), turns)*lux.Worker.Upkeep() <= u.Cargo.Fuel()
 }

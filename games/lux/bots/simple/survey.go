@@ -50,7 +50,7 @@ func (s *survey) update(view lux.Observation, horizon int) {
 			}
 		}
 	}
-	nights := nightsWithin(view.Turn(), horizon)
+	nights := lux.NightsWithin(view.Turn(), horizon)
 	for city := range view.Cities(view.Me.Team) {
 		s.wants[city.ID] = nights*city.Upkeep - city.Fuel
 	}
@@ -70,12 +70,4 @@ func (s *survey) heat() []float32 {
 		values[i] = float32(spot.yield)
 	}
 	return values
-}
-
-// nightsWithin counts the night turns among the next ones.
-func nightsWithin(turn, turns int) int {
-	before := func(turn int) int {
-		return turn/lux.CycleLength*lux.NightLength + max(0, turn%lux.CycleLength-lux.DayLength)
-	}
-	return before(min(turn+turns, lux.Turns)) - before(turn)
 }

@@ -29,7 +29,7 @@ func (b *bot) commandWorker(u *lux.Unit) {
 // chooseJob tries fuelling, building and mining, in that order.
 func (b *bot) chooseJob(u *lux.Unit) (job trip, color string) {
 	fuel, full := u.Cargo.Fuel(), u.CargoSpace() == 0
-	nightNear := nightsWithin(b.view.Turn(), 2*b.fuelRange) > 0
+	nightNear := lux.NightsWithin(b.view.Turn(), 2*b.fuelRange) > 0
 	if full || nightNear && fuel >= lux.CityBuildCost/2 {
 		if job, found := b.findCityToFuel(u); found {
 			return job, "orange"
@@ -50,7 +50,7 @@ func (b *bot) findCityToFuel(u *lux.Unit) (trip, bool) {
 	if rich {
 		farthest *= 2
 	}
-	nightsLeft := nightsWithin(b.view.Turn(), lux.Turns)
+	nightsLeft := lux.NightsWithin(b.view.Turn(), lux.Turns)
 	return b.search(u, farthest, 1, func(s *spot) (int, bool) {
 		if s.city == 0 {
 			return 0, false
@@ -73,7 +73,7 @@ func (b *bot) findBuildingSite(u *lux.Unit) (trip, bool) {
 
 func (b *bot) findSpotToMine(u *lux.Unit) (trip, bool) {
 	const fullYield = 80
-	nightNear := nightsWithin(b.view.Turn(), b.duskMargin+1) > 0
+	nightNear := lux.NightsWithin(b.view.Turn(), b.duskMargin+1) > 0
 	return b.search(u, 2*b.view.Size(), b.yieldWeight, func(s *spot) (int, bool) {
 		// What is mined from a city tile goes straight into the city.
 		worthwhile := s.city == 0 || nightNear && b.survey.wants[s.city] > 0
@@ -83,5 +83,5 @@ func (b *bot) findSpotToMine(u *lux.Unit) (trip, bool) {
 
 // tileWouldLast reports whether a tile built now would see the morning. Its builder stays on it and mines for it.
 func (b *bot) tileWouldLast(site *spot) bool {
-	return nightsWithin(b.view.Turn(), b.duskMargin+1) == 0 || site.yield >= lux.CityTileUpkeep
+	return lux.NightsWithin(b.view.Turn(), b.duskMargin+1) == 0 || site.yield >= lux.CityTileUpkeep
 }

@@ -1,0 +1,100 @@
+package champion
+
+import "github.com/scrim/scrim/games/lux"
+
+// cluster is a forest, or a field of coal or of uranium.
+type cluster struct {
+	resource lux.ResourceType
+	// deposits lists its cells, and area those from which it can be mined.
+	deposits, area []int
+
+	// amount is the items left, and tiles the number of ours in the area.
+	amount, tiles int
+	// grip is how far the cluster is ours and not the opponent's, in cents.
+	grip int
+	// lure is the worth of a first worker there, and crew the number whose errands lead there.
+	lure, crew int
+}
+
+// findClusters groups deposits of a kind that one worker could mine together.
+func (b *bot) findClusters() {
+	grouped := make([]bool, len(b.cells))
+	for _, first := range b.deposits {
+		if grouped[first] {
+			continue
+		}
+		grouped[first] = true
+		c := cluster{resource: b.view.Cell(b.position(first)).Resource.Type, deposits: []int{first}}
+		for i := 0; i < len(c.deposits); i++ {
+			for _, at := range b.deposits {
+				if p := b.position(at); !grouped[at] && p.DistanceTo(b.position(c.deposits[i])) <= 2 && b.view.Cell(p).Resource.Type == c.resource {
+					grouped[at], c.deposits = true, append(c.deposits, at)
+				}
+			}
+		}
+		b.clusters = append(b.clusters, c)
+	}
+}
+
+func (b *bot) weighClusters() {
+	for i := range b.clusters {
+		c := &b.clusters[i]
+		c.amount, c.tiles, c.crew, c.area = 0, 0, 0, c.area[:0]
+		ours, theirs := 1, 0
+		for _, at := range c.deposits {
+			if b.cells[at].deposit.Amount == 0 {
+				continue
+			}
+			c.amount += b.cells[at].deposit.Amount
+			for _, offset := range b.reach {
+				near := &b.cells[at+offset]
+				if near.cluster == c {
+					continue
+				}
+				near.cluster, c.area = c, append(c.area, at+offset)
+				switch {
+				case near.town != nil:
+					c.tiles, ours = c.tiles+1, ours+1
+				case near.worker != nil:
+					ours++
+				case near.threat == 0:
+					theirs++
+				}
+			}
+		}
+		c.grip = cents * cents * ours / (cents*ours + b.intruderWeight*theirs)
+		c.lure = b.lureOf(c)
+	}
+	// Where areas overlap, the cell counts for the cluster that lures most.
+	for i := range b.clusters {
+		c := &b.clusters[i]
+		for _, at := range c.area {
+			if near := &b.cells[at]; near.cluster.lure < c.lure {
+				near.cluster = c
+			}
+		}
+	}
+}
+
+func (b *bot) lureOf(c *cluster) int {
+	switch {
+	case c.resource == lux.Wood:
+		return c.amount * blend(b.raidLure, b.forestLure, c.grip, cents)
+	case b.researchedSoon(c.resource):
+		return c.amount * b.oreLure
+	}
+	return 0
+}
+
+func (b *bot) researchedSoon(r lux.ResourceType) bool {
+	me := b.view.Me
+	return (r.ResearchNeeded()-me.ResearchPoints)*lux.CityActionCooldown <= b.researchLead*me.CityTileCount
+}
+
+// pull is the worth of one more worker at a cluster, which may be nil.
+func (b *bot) pull(c *cluster) int {
+	if c == nil {
+		return 0
+	}
+	return c.lure * cents / (cents + b.crewCrowding*c.crew + b.tileCrowding*c.tiles)
+}

@@ -1,0 +1,172 @@
+package champion
+
+import (
+	"math"
+
+	"github.com/scrim/scrim/games/lux"
+)
+
+const worst = math.MinInt
+
+// task is what a worker does at the end of its way.
+type task uint8
+
+const (
+	resting task = iota // stand guard, take shelter, or hold cargo ready
+	building
+	delivering
+	stoking // mine from a tile, straight into its town
+)
+
+// errand is a way and a task.
+type errand struct {
+	leg
+	task    task
+	arrival int
+	// town gets that much fuel.
+	town    *town
+	fuel    int
+	cluster *cluster
+	score   int
+}
+
+// claim gives a cell or a supplier to the worker that gets there first.
+type claim struct {
+	by   *worker
+	turn int
+}
+
+func (c claim) openTo(w *worker, turn int) bool { return c.by == nil || c.by == w || turn < c.turn }
+
+func (c *claim) take(w *worker, turn int) {
+	if c.openTo(w, turn) {
+		*c = claim{by: w, turn: turn}
+	}
+}
+
+func (c *claim) release(w *worker) {
+	if c.by == w {
+		*c = claim{}
+	}
+}
+
+// weighErrands offers the tasks that could be done at the end of a leg.
+func (b *bot) weighErrands(l *leg) {
+	c := &b.cells[l.at]
+	free := c.claim.openTo(b.search.worker, l.turn)
+	switch {
+	case c.town != nil:
+		b.weighShelter(l, free)
+	case free || l.first == 0:
+		if l.load.full() && c.deposit.Amount == 0 && l.turn < lux.Turns {
+			worth := b.siteWorth(l.at, l.turn) + c.guard
+			if c.yield.items == 0 && daylight(l.turn) < b.duskTurns {
+				worth -= b.workerWorth * b.market.future / 2
+			}
+			b.offer(l, building, worth, 1, 0)
+		}
+		if l.mine == 0 && (l.supplier == nil || c.cluster != nil) {
+			b.weighRest(l)
+		}
+	}
+}
+
+func (b *bot) weighRest(l *leg) {
+	c := &b.cells[l.at]
+	after, cost := l.load.stay(&c.yield, l.turn, b.restTurns)
+	worth := c.post + b.worthOf(load{items: max(after.items, l.load.items), fuel: max(after.fuel, l.load.fuel)}) - cost
+	if c.yield.items == 0 && daylight(l.turn) < b.duskTurns {
+		nights := lux.NightsWithin(l.turn, nextDawn(l.turn)-l.turn)
+		if worth -= nights * lux.Worker.Upkeep() * b.market.fuel; l.load.burn(nights).fuel < 0 {
+			worth -= cents * b.workerWorth
+		}
+	}
+	b.offer(l, resting, worth, 0, 0)
+}
+
+// weighShelter offers staying on a tile. Only one worker on it mines.
+func (b *bot) weighShelter(l *leg, mines bool) {
+	c, t := &b.cells[l.at], b.cells[l.at].town
+	worth := 0
+	if t.dark < nextDawn(l.turn) && t.dark-l.turn < b.duskTurns && c.yield.fuel < t.upkeep && (c.yield.items == 0 || t.dark <= l.turn) {
+		worth = -cents * b.workerWorth
+	}
+	if !mines || c.yield.items == 0 {
+		b.offer(l, resting, worth, 0, 0)
+		return
+	}
+	_, wanted := t.fuelWorth(c.yield.fuel*b.stokeTurns, l.turn)
+	turns := max(1, ceilDiv(wanted, c.yield.fuel))
+	if urgent := ceilDiv(t.needs[0].fuel, c.yield.fuel); urgent > 0 && t.needs[1].price*c.yield.fuel < c.yield.cost {
+		turns = min(turns, urgent)
+	}
+	fuel := min(turns*c.yield.fuel, c.yield.stock)
+	gain, _ := t.fuelWorth(fuel, l.turn)
+	b.offer(l, stoking, worth+gain-turns*c.yield.cost, turns, fuel)
+}
+
+// weighDelivery offers the step onto a tile with a leg's cargo.
+func (b *bot) weighDelivery(l *leg) {
+	c := &b.cells[l.at]
+	if worth, _ := c.town.fuelWorth(l.load.fuel, l.turn); worth > 0 {
+		b.offer(l, delivering, worth-max(0, c.yield.cost-c.yield.fuel*worth/l.load.fuel), 1, l.load.fuel)
+	}
+}
+
+// offer keeps an errand if it is the best so far. Its task is worth that much, and takes that many turns.
+func (b *bot) offer(l *leg, job task, worth, turns, fuel int) {
+	s, c := &b.search, &b.cells[l.at]
+	cluster := c.cluster
+	if l.mine != 0 {
+		cluster = b.cells[l.mine].cluster
+	}
+	gain := worth + b.pull(cluster) - l.cost - s.baseline
+	if old := &s.worker.errand; l.at == old.at && job == old.task && l.first != 0 {
+		gain += cents * b.persistence
+	}
+	turns += l.turn - b.turn
+	// Work that does not pay a worker's wage still beats idling.
+	const idleDiscount = 8
+	score := max(gain-turns*b.market.workerTurn, (gain-turns*b.idleWage)/idleDiscount)
+	if score > s.best.score {
+		s.best = errand{leg: *l, task: job, arrival: l.turn, fuel: fuel, cluster: cluster, score: score}
+	}
+}
+
+// book tells the other workers' searches of an errand.
+func (b *bot) book(w *worker) {
+	e := &w.errand
+	if e.at == 0 {
+		return
+	}
+	target := &b.cells[e.at]
+	if e.town = nil; e.fuel > 0 && target.town != nil {
+		e.town = target.town
+		e.town.addDelivery(w)
+	}
+	if target.town == nil || e.task == stoking {
+		target.claim.take(w, e.arrival)
+	}
+	if e.mine != 0 {
+		b.cells[e.mine].claim.take(w, e.mineTurn)
+	}
+	if e.supplier != nil {
+		e.supplier.porter.take(w, e.mineTurn)
+	}
+	if e.cluster != nil {
+		e.cluster.crew++
+	}
+}
+
+func (b *bot) unbook(w *worker) {
+	e := &w.errand
+	e.town = nil
+	b.cells[e.at].claim.release(w)
+	b.cells[e.mine].claim.release(w)
+	if e.supplier != nil {
+		e.supplier.porter.release(w)
+	}
+	if e.cluster != nil {
+		e.cluster.crew--
+	}
+}

@@ -1,0 +1,3 @@
+package champion
+
+func (b *bot) drawLayers() {}

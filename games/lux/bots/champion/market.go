@@ -1,0 +1,117 @@
+package champion
+
+import "github.com/scrim/scrim/games/lux"
+
+// market holds the prices of this turn.
+type market struct {
+	tile, workerTurn int
+	// future falls from a hundred cents to none as the end nears, when what is left unused is worth nothing.
+	future int
+	// fuel is the price of fuel for later nights. It follows demand.
+	fuel int
+	// short says that there is too little fuel left to keep all towns to the end.
+	short bool
+}
+
+func (b *bot) setPrices() {
+	m := &b.market
+	m.future = blend(0, cents, b.harvestEnd-b.turn, b.harvestTurns)
+	m.tile = cents * blend(b.finalTile, blend(b.openingTile, b.middleTile, b.turn, b.openingTurns), m.future, cents)
+	m.workerTurn = blend(b.openingWage, b.wage, b.turn, b.openingTurns)
+	demand, supply := 0, 1
+	for i := range b.towns {
+		demand += max(0, b.towns[i].lackToEnd(b.turn))
+	}
+	for _, w := range b.workers {
+		supply += w.load.fuel
+	}
+	for i := range b.clusters {
+		c := &b.clusters[i]
+		fuel := c.amount * c.resource.Fuel()
+		if c.resource == lux.Wood && c.tiles > 0 {
+			fuel += c.amount * (lux.Turns - b.turn) / lux.CycleLength * c.grip / cents
+		}
+		supply += fuel * c.grip / (2 * cents)
+	}
+	m.fuel, m.short = blend(b.cheapFuel, b.dearFuel, demand, 2*supply), demand+lux.Turns > supply
+}
+
+// rateCells adds up what each deposit means to the cells that reach it.
+func (b *bot) rateCells() {
+	for i := range b.clusters {
+		c := &b.clusters[i]
+		minable, soon := b.view.Me.Researched(c.resource), b.researchedSoon(c.resource)
+		for _, at := range c.deposits {
+			amount := b.cells[at].deposit.Amount
+			if amount == 0 || !soon {
+				continue
+			}
+			items := min(amount, c.resource.CollectionRate())
+			cost := items * b.price(c, at)
+			for _, offset := range b.reach {
+				near := &b.cells[at+offset]
+				if minable {
+					y := &near.yield
+					y.items, y.fuel, y.cost, y.stock = y.items+items, y.fuel+items*c.resource.Fuel(), y.cost+cost, y.stock+amount*c.resource.Fuel()
+				}
+				if c.resource != lux.Wood {
+					near.seam = max(near.seam, amount*b.seamWorth)
+				} else if offset == 0 || near.deposit.Amount == 0 || near.deposit.Type != lux.Wood {
+					near.guard = max(near.guard, b.guardWorth(c, near, offset == 0))
+				}
+			}
+		}
+	}
+	for i := range b.clusters {
+		for _, at := range b.clusters[i].area {
+			b.cells[at].post = b.postWorth(at)
+		}
+	}
+}
+
+// price is what it costs to take one item from a deposit. Wood grows in proportion
+// to its amount, so an item from a half-grown cell would have become two.
+func (b *bot) price(c *cluster, at int) int {
+	if c.resource != lux.Wood {
+		return -b.oreDenial * c.resource.Fuel()
+	}
+	price, grip := b.glutPrice, c.grip
+	if amount := b.cells[at].deposit.Amount; amount < lux.MaxWood {
+		price = cents + b.thrift*(lux.MaxWood-amount)/(amount+lux.Wood.CollectionRate())
+	}
+	if b.cells[at].threat <= 1 {
+		grip = grip * b.exposedGrip / cents
+	}
+	return blend(b.plunderPrice, price, grip*grip, cents*cents) * b.market.future / cents
+}
+
+// guardWorth is the worth of barring a cell in or beside a forest.
+func (b *bot) guardWorth(forest *cluster, c *cell, inside bool) int {
+	if c.threat == far || inside && c.threat > 1 {
+		return 0
+	}
+	const ampleForest = 3 * lux.MaxWood
+	worth := blend(0, cents*b.guardPost, forest.amount, ampleForest) * blend(b.looseGuard, cents, forest.grip, cents) / cents
+	return worth * b.threatRange / (b.threatRange + c.threat*c.threat) * b.market.future / cents
+}
+
+// postWorth adds to a cell's guard the worth of waiting in a forest beside a town, to hand wood over the wall.
+func (b *bot) postWorth(at int) int {
+	c := &b.cells[at]
+	if c.town != nil {
+		return 0
+	}
+	if c.deposit.Amount > 0 && c.deposit.Type == lux.Wood {
+		for _, side := range b.sides {
+			if b.cells[at+side].town != nil {
+				return c.guard + cents*b.supplyPost
+			}
+		}
+	}
+	return c.guard
+}
+
+// worthOf is the worth of cargo that has no use yet.
+func (b *bot) worthOf(l load) int {
+	return (l.items*b.heldItem + (l.fuel-l.items)*b.heldFuel) * b.market.future / cents
+}

@@ -1,0 +1,97 @@
+package champion
+
+import (
+	"slices"
+
+	"github.com/scrim/scrim/games/lux"
+)
+
+// town is one of our cities.
+type town struct {
+	tiles        []int
+	fuel, upkeep int
+	// dark is the turn in which it falls if it gets no more fuel, or one past the match.
+	dark int
+	// prospect is the fuel that workers on its tiles could mine by dawn.
+	prospect int
+	// needs is the fuel that it lacks for this night, for the next, and for the rest.
+	needs      [3]need
+	deliveries []*worker
+}
+
+type need struct{ fuel, price int }
+
+func (t *town) lackToEnd(turn int) int { return t.upkeep*nightsLeft(turn) - t.fuel }
+
+func (b *bot) readTowns() {
+	// Cells point into the list, so it must not move as it grows.
+	b.towns = slices.Grow(b.towns[:0], len(b.view.AllCities()))
+	for city := range b.view.Cities(b.view.Me.Team) {
+		b.towns = b.towns[:len(b.towns)+1]
+		t := &b.towns[len(b.towns)-1]
+		*t = town{fuel: city.Fuel, upkeep: city.Upkeep, tiles: t.tiles[:0], deliveries: t.deliveries[:0]}
+		paid := lux.NightsWithin(0, b.turn) + t.fuel/t.upkeep
+		t.dark = paid/lux.NightLength*lux.CycleLength + lux.DayLength + paid%lux.NightLength
+		for tile := range b.view.Tiles(city) {
+			at := b.index(tile.Pos)
+			b.cells[at].town, t.tiles = t, append(t.tiles, at)
+		}
+	}
+}
+
+// rateTowns prices the fuel that each town lacks: dear if little of it saves much, and dearer as the dark nears.
+func (b *bot) rateTowns() {
+	toDawn := nextDawn(b.turn) - b.turn
+	for i := range b.towns {
+		t := &b.towns[i]
+		tiles, wall := len(t.tiles)*b.market.tile, 0
+		for _, at := range t.tiles {
+			c := &b.cells[at]
+			wall += c.guard*b.wallKeep/cents + c.seam
+			t.prospect += c.yield.within(toDawn)
+		}
+		lack := func(turns int) int { return max(0, t.upkeep*lux.NightsWithin(b.turn, turns)-t.fuel) }
+		tonight, soon, ever := lack(toDawn), lack(toDawn+lux.CycleLength), lack(lux.Turns)
+		later := min(b.laterFuel, (tiles+wall)*b.laterShare/cents/(ever+1))
+		next := max(later, min(b.nextFuel, (tiles+wall)*b.nextShare/cents/(soon+1)))
+		worth := tiles*b.keepShare/cents + wall - b.fuelBill(ever-tonight)
+		urgent := max(next, min(b.urgentFuel, worth/(tonight+1)))
+		if nextDawn(b.turn) < lux.Turns {
+			urgent = blend(urgent, next, t.dark-b.turn-b.alarmTurns, b.alarmRamp)
+		}
+		t.needs = [...]need{{tonight, urgent}, {soon - tonight, next}, {ever - soon + len(t.tiles)*b.growthFuel*b.market.future/cents, later}}
+	}
+}
+
+// within returns the fuel that a tile can count on in that many turns. Others mine the same deposits.
+func (y yield) within(turns int) int {
+	const sharers = 3
+	return min(y.fuel*turns, y.stock/sharers)
+}
+
+// fuelBill is the cost of fuel that is needed by the end. Only the next few nights count, since a town can be given up.
+func (b *bot) fuelBill(fuel int) int {
+	return fuel * b.market.fuel * b.billedNights / max(b.billedNights, nightsLeft(b.turn))
+}
+
+// fuelWorth returns what fuel is worth to a town in a turn, after that of the workers who come no later, and how much of it is of use.
+func (t *town) fuelWorth(fuel, turn int) (worth, used int) {
+	ahead := 0
+	for _, w := range t.deliveries {
+		if w.errand.town == t && w.errand.arrival <= turn {
+			ahead += w.errand.fuel
+		}
+	}
+	for _, n := range t.needs {
+		met := min(ahead, n.fuel)
+		part := min(fuel-used, n.fuel-met)
+		ahead, used, worth = ahead-met, used+part, worth+part*n.price
+	}
+	return worth, used
+}
+
+func (t *town) addDelivery(w *worker) {
+	if !slices.Contains(t.deliveries, w) {
+		t.deliveries = append(t.deliveries, w)
+	}
+}

@@ -1,0 +1,147 @@
+package champion
+
+import "github.com/scrim/scrim/games/lux"
+
+// worker is a unit, and what the bot remembers of it.
+type worker struct {
+	id   lux.UnitID
+	unit *lux.Unit
+	at   int
+	load load
+
+	errand errand
+	// rethink is the turn in which a worker that waits plans again, and lookAround that of its next long search.
+	rethink, lookAround int
+	// next is the cell that it is to be on after this turn, and busy says that it has another command.
+	next int
+	busy bool
+	// bumps counts its moves in a row that the opponent cancelled, after which it shuns that cell.
+	bumps, shunned int
+	porter         claim
+}
+
+// settled reports whether the worker means to stay where it is.
+func (w *worker) settled() bool { return w.errand.at == w.at || w.errand.mine == w.at }
+
+func (w *worker) canSupply() bool {
+	return w.unit.CanAct() && !w.busy && w.next == w.at && w.errand.task == resting
+}
+
+func (w *worker) mainCargo() (most lux.ResourceType) {
+	for kind, items := range w.unit.Cargo {
+		if items > w.unit.Cargo[most] {
+			most = lux.ResourceType(kind)
+		}
+	}
+	return most
+}
+
+// readWorkers matches the units with the last turn's workers. Both are in order of id.
+func (b *bot) readWorkers() {
+	units, kept := b.view.Me.Units, b.workers[:0]
+	for _, w := range b.workers {
+		if b.view.Unit(b.view.Me.Team, w.id) != nil {
+			kept = append(kept, w)
+		}
+	}
+	for _, u := range units[len(kept):] {
+		kept = append(kept, &worker{id: u.ID, next: b.index(u.Pos)})
+	}
+	b.workers = kept
+	for i, w := range b.workers {
+		u := &units[i]
+		w.unit, w.at, w.load = u, b.index(u.Pos), load{items: u.Cargo.Total(), fuel: u.Cargo.Fuel()}
+		if w.shunned = 0; w.at == w.next {
+			w.bumps = 0
+		} else if w.bumps++; w.bumps >= b.stubbornness {
+			w.shunned = w.next
+		}
+		w.next, w.busy, w.porter = w.at, false, claim{}
+		if c := &b.cells[w.at]; c.town == nil {
+			c.worker = w
+		}
+	}
+}
+
+// bookErrands carries the last turn's errands over.
+func (b *bot) bookErrands() {
+	for _, w := range b.workers {
+		if e := &w.errand; e.task == delivering && e.at == w.at {
+			e.fuel = 0
+		}
+		b.book(w)
+		if w.errand.task == resting && w.settled() && w.load.items > hold*3/4 {
+			for _, side := range b.sides {
+				b.cells[w.at+side].supplier = w
+			}
+		}
+	}
+}
+
+func (b *bot) commandWorkers() {
+	// Those with cargo choose first, as they are nearest to getting something done.
+	for _, full := range [...]bool{true, false} {
+		for _, w := range b.workers {
+			if w.load.full() == full && w.unit.CanAct() && !w.busy && b.mustThink(w) {
+				b.think(w)
+			}
+		}
+	}
+	b.cancelCollisions()
+	for _, w := range b.workers {
+		if w.next == w.at {
+			continue
+		}
+		b.commands = append(b.commands, w.unit.Move(w.unit.Pos.DirectionTo(b.position(w.next))))
+		if giver := w.errand.supplier; w.errand.handover {
+			b.commands = append(b.commands, giver.unit.Transfer(w.id, giver.mainCargo(), hold))
+		}
+	}
+}
+
+// mustThink spares a worker that waits the search, while nothing has changed for it.
+func (b *bot) mustThink(w *worker) bool {
+	c := &b.cells[w.at]
+	if c.town != nil && (c.town.dark <= b.turn+1 || c.yield.items > 0 && c.claim.by == nil) {
+		return true
+	}
+	return b.turn >= w.rethink || w.errand.mine != 0 && w.load.full()
+}
+
+func (b *bot) think(w *worker) {
+	limit := max(b.nearEffort, w.errand.effort+b.nearEffort/2)
+	if b.turn >= w.lookAround {
+		limit, w.lookAround = max(limit, b.farEffort), b.turn+b.lookEvery
+	}
+	b.unbook(w)
+	w.errand = b.plan(w, limit)
+	b.book(w)
+	e := &w.errand
+	w.rethink = b.turn + 1
+	switch {
+	case e.first == 0 && e.task == building:
+		b.commands, w.busy = append(b.commands, w.unit.BuildCity()), true
+		b.found(w.at)
+	case e.first == 0 && e.task == stoking:
+		w.rethink = b.turn + min(b.patience, max(1, e.fuel/b.cells[w.at].yield.fuel))
+	case e.first == 0 || e.first == w.at:
+		w.rethink = b.turn + b.patience
+	default:
+		w.next, b.cells[e.first].entered = e.first, true
+		if e.handover {
+			e.supplier.busy = true
+		}
+	}
+}
+
+// cancelCollisions holds back each worker whose next cell keeps one of ours.
+func (b *bot) cancelCollisions() {
+	for again := true; again; {
+		again = false
+		for _, w := range b.workers {
+			if other := b.cells[w.next].worker; other != nil && other != w && other.next == other.at {
+				w.next, again = w.at, true
+			}
+		}
+	}
+}
