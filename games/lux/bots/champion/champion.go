@@ -56,6 +56,7 @@ func (b *bot) survey() {
 	b.readWorkers()
 	b.measureThreat()
 	b.weighClusters()
+	b.markLanes()
 	b.setPrices()
 	b.rateCells()
 	b.rateTowns()

@@ -52,6 +52,7 @@ func (b *bot) weighClusters() {
 					continue
 				}
 				near.cluster, c.area = c, append(c.area, at+offset)
+				near.nearWood = near.nearWood || c.resource == lux.Wood
 				switch {
 				case near.town != nil:
 					c.tiles, ours = c.tiles+1, ours+1

@@ -65,7 +65,7 @@ func (b *bot) weighErrands(l *leg) {
 			}
 			b.offer(l, building, worth, 1, 0)
 		}
-		if l.mine == 0 && (l.supplier == nil || c.cluster != nil) {
+		if l.mine == 0 && (l.supplier == 0 || c.cluster != nil) {
 			b.weighRest(l)
 		}
 	}
@@ -75,6 +75,9 @@ func (b *bot) weighRest(l *leg) {
 	c := &b.cells[l.at]
 	after, cost := l.load.stay(&c.yield, l.turn, b.restTurns)
 	worth := c.post + b.worthOf(load{items: max(after.items, l.load.items), fuel: max(after.fuel, l.load.fuel)}) - cost
+	if c.lane {
+		worth -= b.market.workerTurn
+	}
 	if c.yield.items == 0 && daylight(l.turn) < b.duskTurns {
 		nights := lux.NightsWithin(l.turn, nextDawn(l.turn)-l.turn)
 		if worth -= nights * lux.Worker.Upkeep() * b.market.fuel; l.load.burn(nights).fuel < 0 {
@@ -148,10 +151,10 @@ func (b *bot) book(w *worker) {
 		target.claim.take(w, e.arrival)
 	}
 	if e.mine != 0 {
-		b.cells[e.mine].claim.take(w, e.mineTurn)
+		b.cells[e.mine].claim.take(w, e.loadTurn)
 	}
-	if e.supplier != nil {
-		e.supplier.porter.take(w, e.mineTurn)
+	if e.supplier != 0 {
+		b.cells[e.supplier].porter.take(w, e.loadTurn)
 	}
 	if e.cluster != nil {
 		e.cluster.crew++
@@ -163,9 +166,7 @@ func (b *bot) unbook(w *worker) {
 	e.town = nil
 	b.cells[e.at].claim.release(w)
 	b.cells[e.mine].claim.release(w)
-	if e.supplier != nil {
-		e.supplier.porter.release(w)
-	}
+	b.cells[e.supplier].porter.release(w)
 	if e.cluster != nil {
 		e.cluster.crew--
 	}

@@ -19,11 +19,16 @@ type cell struct {
 	// closed cells are the opponent's tiles, and the frame around the board.
 	closed, enemy bool
 	// entered says that a worker has been told to move here.
-	entered bool
+	entered              bool
+	besideTown, nearWood bool
+	// lane cells are kept free of tiles, and depth is the number of steps from here to open ground.
+	lane    bool
+	depth   int
 	deposit lux.Resource
 	town    *town
-	// worker stands here outside a town, and supplier stands beside the cell with cargo to hand over.
-	worker, supplier *worker
+	// worker stands here outside a town. Beside the cell, on the one numbered supplier, stands one with cargo to hand over.
+	worker   *worker
+	supplier int
 	// cluster has a deposit in reach.
 	cluster *cluster
 	yield   yield
@@ -32,8 +37,9 @@ type cell struct {
 	// guard is the worth of keeping the opponent off the cell, and post the whole worth of standing on it.
 	guard, post int
 	// seam is the worth of having a tile here, beside coal or uranium.
-	seam  int
-	claim claim
+	seam int
+	// claim is on the cell, and porter on the cargo of the worker that stands here.
+	claim, porter claim
 }
 
 // grid is the board within a frame of closed cells, so that every cell of the board has four neighbours.
@@ -55,7 +61,7 @@ func newGrid(view lux.Observation) grid {
 	g.cells, g.blank = make([]cell, stride*stride), make([]cell, stride*stride)
 	for at := range g.blank {
 		onBoard := view.Contains(g.position(at))
-		g.blank[at] = cell{closed: !onBoard, threat: far}
+		g.blank[at] = cell{closed: !onBoard, threat: far, depth: far}
 		if onBoard && view.Cell(g.position(at)).HasResource() {
 			g.deposits = append(g.deposits, at)
 		}

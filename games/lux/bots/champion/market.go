@@ -33,7 +33,8 @@ func (b *bot) setPrices() {
 		}
 		supply += fuel * c.grip / (2 * cents)
 	}
-	m.fuel, m.short = blend(b.cheapFuel, b.dearFuel, demand, 2*supply), demand+lux.Turns > supply
+	m.fuel = blend(b.finalFuel, blend(b.cheapFuel, b.dearFuel, demand, 2*supply), m.future, cents)
+	m.short = demand+lux.Turns > supply
 }
 
 // rateCells adds up what each deposit means to the cells that reach it.
@@ -73,12 +74,11 @@ func (b *bot) rateCells() {
 // to its amount, so an item from a half-grown cell would have become two.
 func (b *bot) price(c *cluster, at int) int {
 	if c.resource != lux.Wood {
-		return -b.oreDenial * c.resource.Fuel()
+		return blend(-b.oreDenial, b.oreKeep*b.market.future/cents, c.grip*c.grip, cents*cents) * c.resource.Fuel()
 	}
-	price, grip := b.glutPrice, c.grip
-	if amount := b.cells[at].deposit.Amount; amount < lux.MaxWood {
-		price = cents + b.thrift*(lux.MaxWood-amount)/(amount+lux.Wood.CollectionRate())
-	}
+	amount, grip := b.cells[at].deposit.Amount, c.grip
+	thrift := blend(b.openingThrift, b.thrift, b.turn, b.openingTurns)
+	price := max(0, b.woodPrice+thrift*(lux.MaxWood-amount)/(amount+lux.Wood.CollectionRate()))
 	if b.cells[at].threat <= 1 {
 		grip = grip * b.exposedGrip / cents
 	}
@@ -101,12 +101,8 @@ func (b *bot) postWorth(at int) int {
 	if c.town != nil {
 		return 0
 	}
-	if c.deposit.Amount > 0 && c.deposit.Type == lux.Wood {
-		for _, side := range b.sides {
-			if b.cells[at+side].town != nil {
-				return c.guard + cents*b.supplyPost
-			}
-		}
+	if c.nearWood && c.besideTown && b.hasOutlet(at) {
+		return c.guard + cents*b.supplyPost
 	}
 	return c.guard
 }

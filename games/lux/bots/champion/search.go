@@ -20,8 +20,9 @@ type leg struct {
 	// cost is that of all that was mined on the way. Effort is the turns, plus the turns' pay that the way wastes.
 	cost, effort int
 	// first is the cell to be on after this turn, and mine the cell where the worker waits to fill up, if any.
-	first, mine, mineTurn int
-	supplier              *worker
+	first, mine int
+	// supplier is the cell of a worker that hands over its cargo. Either kind of loading starts in loadTurn.
+	supplier, loadTurn int
 	// handover says that the supplier is needed in this turn.
 	handover bool
 }
@@ -118,7 +119,7 @@ func (b *bot) fillUp(from *leg) {
 		turns = nextDawn(end) + 1 - from.turn
 	}
 	l := *from
-	l.mine, l.mineTurn = l.at, l.turn
+	l.mine, l.loadTurn = l.at, l.turn
 	if l.first == 0 {
 		l.first = l.at
 	}
@@ -136,7 +137,7 @@ func (b *bot) stepOn(from *leg) {
 	supplier := b.supplierFor(from)
 	for _, side := range b.sides {
 		to := &b.cells[from.at+side]
-		if to.closed || b.barred(from.at+side, from.turn) {
+		if to.closed || supplier == nil && b.outrun(from, side, turns) || b.barred(from.at+side, from.turn) {
 			continue
 		}
 		l := *from
@@ -158,6 +159,20 @@ func (b *bot) stepOn(from *leg) {
 	}
 }
 
+// outrun spares the work of a step that could only find a longer way with the same lading.
+func (b *bot) outrun(from *leg, side, turns int) bool {
+	s, to := &b.search, &b.cells[from.at+side]
+	if to.town != nil {
+		if turns = 1; from.load.fuel > 0 {
+			return false
+		}
+	} else if !from.load.full() && from.load.items+turns*to.yield.items >= hold {
+		return false
+	}
+	known := s.shortest[from.node()+side*ladings]
+	return known >= s.base && s.legs[known-s.base].effort < from.effort+turns
+}
+
 // enterTown ends a step onto one of our tiles, which takes the cargo and leaves no cooldown.
 func (b *bot) enterTown(l *leg) {
 	c := &b.cells[l.at]
@@ -168,7 +183,7 @@ func (b *bot) enterTown(l *leg) {
 		b.weighDelivery(l)
 		l.effort += b.worthOf(l.load) / b.market.workerTurn
 	}
-	if l.mine != 0 || l.supplier != nil || l.turn == c.town.dark && l.load.fuel+c.yield.fuel < c.town.upkeep {
+	if l.mine != 0 || l.supplier != 0 || l.turn == c.town.dark && l.load.fuel+c.yield.fuel < c.town.upkeep {
 		return
 	}
 	b.charge(l, max(0, c.yield.cost), c.yield.items)
@@ -195,8 +210,9 @@ func (b *bot) barred(at, turn int) bool {
 // supplierFor returns a worker that could hand over its cargo as this one steps off a leg's cell.
 // The rules check the distance before the step, so this carries wood across a wall.
 func (b *bot) supplierFor(l *leg) *worker {
-	giver, w := b.cells[l.at].supplier, b.search.worker
-	if giver == nil || giver == w || l.supplier != nil || l.mine != 0 || l.load.items > hold/2 || !giver.porter.openTo(w, l.turn) {
+	c, w := &b.cells[b.cells[l.at].supplier], b.search.worker
+	giver := c.worker
+	if giver == nil || giver == w || l.supplier != 0 || l.mine != 0 || l.load.items > hold/2 || !c.porter.openTo(w, l.turn) {
 		return nil
 	}
 	if l.turn == b.turn && !giver.canSupply() {
@@ -215,5 +231,5 @@ func (b *bot) takeOver(l *leg, giver *worker) {
 	}
 	b.charge(l, refill, items)
 	l.load = load{items: l.load.items + given.items, fuel: l.load.fuel + given.fuel}
-	l.supplier, l.handover, l.mineTurn = giver, l.turn == b.turn, l.turn
+	l.supplier, l.handover, l.loadTurn = giver.at, l.turn == b.turn, l.turn
 }

@@ -45,8 +45,9 @@ func (b *bot) siteWorth(at, turn int) int {
 	c, m := &b.cells[at], b.mergerAt(at)
 	lack := max(0, m.lackToEnd(b.turn))
 	worth := b.market.tile + c.guard*b.wallBuild/cents + c.seam - b.fuelBill(lack-m.lacked)
-	if c.yield.items > 0 {
-		worth += b.rimWorth * b.market.future
+	worth += blend(0, b.rimWorth*b.market.future, c.yield.items, hold/2)
+	if c.lane {
+		worth -= b.laneWorth * b.market.future
 	}
 	if lack > 0 && b.market.short {
 		worth -= m.funded * b.market.tile

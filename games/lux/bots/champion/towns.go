@@ -35,6 +35,9 @@ func (b *bot) readTowns() {
 		for tile := range b.view.Tiles(city) {
 			at := b.index(tile.Pos)
 			b.cells[at].town, t.tiles = t, append(t.tiles, at)
+			for _, side := range b.sides {
+				b.cells[at+side].besideTown = true
+			}
 		}
 	}
 }

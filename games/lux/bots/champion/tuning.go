@@ -8,16 +8,16 @@ type tuning struct {
 	workerWorth, harvestEnd, harvestTurns                                         int
 
 	// What it costs to mine.
-	thrift, glutPrice, plunderPrice, intruderWeight, exposedGrip, oreDenial int
-	heldItem, heldFuel                                                      int
+	thrift, woodPrice, openingThrift, plunderPrice, intruderWeight, exposedGrip int
+	oreDenial, oreKeep, heldItem, heldFuel                                      int
 
 	// Where workers are wanted.
 	forestLure, raidLure, oreLure, crewCrowding, tileCrowding, researchLead int
 	guardPost, looseGuard, threatRange, supplyPost, spareWorkers            int
 
 	// What a building site is worth.
-	wallBuild, rimWorth, seamWorth, cheapFuel, dearFuel, billedNights, dayFuel int
-	lastMargin, doomedShare                                                    int
+	wallBuild, rimWorth, laneWorth, seamWorth, cheapFuel, dearFuel, finalFuel int
+	billedNights, dayFuel, lastMargin, doomedShare                            int
 
 	// What fuel is worth to a town.
 	urgentFuel, nextFuel, laterFuel, keepShare, nextShare, laterShare, wallKeep int
@@ -45,11 +45,13 @@ func newTuning(p *game.Params) tuning {
 		harvestTurns: p.Int("harvest_turns", 30, 5, 80, "turns before that over which its price falls"),
 
 		thrift:         p.Int("thrift", 150, 0, 500, "cents that wood costs more from a half-grown cell"),
-		glutPrice:      p.Int("glut_price", 60, 0, 120, "cents that wood costs from a cell that has stopped growing"),
+		woodPrice:      p.Int("wood_price", 70, 0, 140, "cents that wood costs from a full-grown cell"),
+		openingThrift:  p.Int("opening_thrift", 100, 0, 400, "the same as thrift, at the start"),
 		plunderPrice:   p.Int("plunder_price", 20, -80, 100, "cents that wood costs from the opponent's forest"),
 		intruderWeight: p.Int("intruder_weight", 150, 20, 500, "how much an opposing unit or tile loosens the grip on a cluster, in percent of one of ours"),
 		exposedGrip:    p.Int("exposed_grip", 70, 0, 100, "percent of the grip that holds for a cell that the opponent reaches"),
 		oreDenial:      p.Int("ore_denial", 5, 0, 30, "cents gained for each fuel of coal or uranium that the opponent cannot have"),
+		oreKeep:        p.Int("ore_keep", 5, 0, 30, "cents that it costs from a field that is all ours"),
 		heldItem:       p.Int("held_item", 80, 20, 130, "cents that an item in a hold is worth"),
 		heldFuel:       p.Int("held_fuel", 5, 0, 25, "cents that each further fuel in a hold is worth"),
 
@@ -66,10 +68,12 @@ func newTuning(p *game.Params) tuning {
 		spareWorkers: p.Int("spare_workers", 4, 1, 14, "idle workers at which no more are made"),
 
 		wallBuild:    p.Int("wall_build", 50, 0, 200, "percent of a cell's guard that a tile there adds to a worker's"),
-		rimWorth:     p.Int("rim_worth", 30, 0, 200, "worth of a site from which something can be mined, in wood"),
+		rimWorth:     p.Int("rim_worth", 60, 0, 250, "worth of a site from which much can be mined, in wood"),
+		laneWorth:    p.Int("lane_worth", 200, 0, 500, "worth of keeping a way free from a forest to open ground, in wood"),
 		seamWorth:    p.Int("seam_worth", 30, 0, 100, "cents for each item of coal or uranium beside a tile"),
 		cheapFuel:    p.Int("cheap_fuel", 15, 0, 60, "cents that later nights' fuel costs when there is plenty"),
 		dearFuel:     p.Int("dear_fuel", 60, 10, 200, "the same when towns lack twice what is left"),
+		finalFuel:    p.Int("final_fuel", 120, 20, 300, "the same in the last cycle"),
 		billedNights: p.Int("billed_nights", 30, 10, 70, "night turns whose fuel counts against a tile"),
 		dayFuel:      p.Int("day_fuel", 12, 0, 40, "fuel that a town can expect to be brought in each turn of the day"),
 		lastMargin:   p.Int("last_margin", 8, 0, 25, "turns before the last night from which only stored fuel counts"),

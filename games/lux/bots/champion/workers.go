@@ -17,7 +17,8 @@ type worker struct {
 	busy bool
 	// bumps counts its moves in a row that the opponent cancelled, after which it shuns that cell.
 	bumps, shunned int
-	porter         claim
+	// idle counts its searches in a row that found nothing better than to rest where it is.
+	idle int
 }
 
 // settled reports whether the worker means to stay where it is.
@@ -56,7 +57,7 @@ func (b *bot) readWorkers() {
 		} else if w.bumps++; w.bumps >= b.stubbornness {
 			w.shunned = w.next
 		}
-		w.next, w.busy, w.porter = w.at, false, claim{}
+		w.next, w.busy = w.at, false
 		if c := &b.cells[w.at]; c.town == nil {
 			c.worker = w
 		}
@@ -72,7 +73,7 @@ func (b *bot) bookErrands() {
 		b.book(w)
 		if w.errand.task == resting && w.settled() && w.load.items > hold*3/4 {
 			for _, side := range b.sides {
-				b.cells[w.at+side].supplier = w
+				b.cells[w.at+side].supplier = w.at
 			}
 		}
 	}
@@ -93,7 +94,7 @@ func (b *bot) commandWorkers() {
 			continue
 		}
 		b.commands = append(b.commands, w.unit.Move(w.unit.Pos.DirectionTo(b.position(w.next))))
-		if giver := w.errand.supplier; w.errand.handover {
+		if giver := b.cells[w.errand.supplier].worker; w.errand.handover {
 			b.commands = append(b.commands, giver.unit.Transfer(w.id, giver.mainCargo(), hold))
 		}
 	}
@@ -105,7 +106,7 @@ func (b *bot) mustThink(w *worker) bool {
 	if c.town != nil && (c.town.dark <= b.turn+1 || c.yield.items > 0 && c.claim.by == nil) {
 		return true
 	}
-	return b.turn >= w.rethink || w.errand.mine != 0 && w.load.full()
+	return b.turn >= w.rethink || w.errand.mine != 0 && w.load.full() || b.turn%lux.CycleLength == 0
 }
 
 func (b *bot) think(w *worker) {
@@ -117,7 +118,10 @@ func (b *bot) think(w *worker) {
 	w.errand = b.plan(w, limit)
 	b.book(w)
 	e := &w.errand
-	w.rethink = b.turn + 1
+	w.rethink, w.idle = b.turn+1, w.idle+1
+	if e.first != 0 || e.task != resting {
+		w.idle = 0
+	}
 	switch {
 	case e.first == 0 && e.task == building:
 		b.commands, w.busy = append(b.commands, w.unit.BuildCity()), true
@@ -125,11 +129,11 @@ func (b *bot) think(w *worker) {
 	case e.first == 0 && e.task == stoking:
 		w.rethink = b.turn + min(b.patience, max(1, e.fuel/b.cells[w.at].yield.fuel))
 	case e.first == 0 || e.first == w.at:
-		w.rethink = b.turn + b.patience
+		w.rethink = b.turn + b.patience + min(w.idle, b.patience)
 	default:
 		w.next, b.cells[e.first].entered = e.first, true
 		if e.handover {
-			e.supplier.busy = true
+			b.cells[e.supplier].worker.busy = true
 		}
 	}
 }
