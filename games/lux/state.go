@@ -27,9 +27,9 @@ func newState(size int) *State {
 	cells := size * size
 	s := &State{Board: Board{size: size, sites: make([]site, cells), cities: make([]City, 0, cells/4), rejections: make([]rejection, 0, maxRejections)}}
 	for team := range s.players {
-		s.players[team] = Player{Team: team, Units: make([]Unit, 0, cells/2)}
+		s.players[team] = Player{Team: team, Units: make([]Unit, 0, cells)}
 	}
-	s.unitSlots, s.citySlots = make([]int32, 1, cells+256), make([]int32, 1, cells+256)
+	s.unitSlots, s.citySlots = make([]int32, 1, 2*cells+256), make([]int32, 1, cells+256)
 	s.builds, s.cancelled, s.scarce = make([]*Command, 0, cells/4), make([]int32, 0, cells/4), make([]int32, 0, cells/4)
 	s.workers, s.miners = make([]prospect, 0, cells/2), make([]miner, 0, cells/2)
 	s.sizeScratch()

@@ -82,7 +82,7 @@ func (b *bot) price(c *cluster, at int) int {
 	if b.cells[at].threat <= 1 {
 		grip = grip * b.exposedGrip / cents
 	}
-	return blend(b.plunderPrice, price, grip*grip, cents*cents) * b.market.future / cents
+	return blend(b.finalPrice, blend(b.plunderPrice, price, grip*grip, cents*cents), b.market.future, cents)
 }
 
 // guardWorth is the worth of barring a cell in or beside a forest.
@@ -109,5 +109,5 @@ func (b *bot) postWorth(at int) int {
 
 // worthOf is the worth of cargo that has no use yet.
 func (b *bot) worthOf(l load) int {
-	return (l.items*b.heldItem + (l.fuel-l.items)*b.heldFuel) * b.market.future / cents
+	return l.items*blend(b.finalPrice, b.heldItem, b.market.future, cents) + (l.fuel-l.items)*b.heldFuel*b.market.future/cents
 }

@@ -46,8 +46,8 @@ func (b *bot) siteWorth(at, turn int) int {
 	lack := max(0, m.lackToEnd(b.turn))
 	worth := b.market.tile + c.guard*b.wallBuild/cents + c.seam - b.fuelBill(lack-m.lacked)
 	worth += blend(0, b.rimWorth*b.market.future, c.yield.items, hold/2)
-	if c.lane {
-		worth -= b.laneWorth * b.market.future
+	if c.lane && b.turn >= b.lanesFrom && turn < b.lanesUntil {
+		return 0
 	}
 	if lack > 0 && b.market.short {
 		worth -= m.funded * b.market.tile
