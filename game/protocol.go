@@ -10,6 +10,9 @@ const (
 	EnvDraw = "SCRIM_DRAW"
 )
 
+// MaxMessageBytes limits a request or frame that a bot sends over the network.
+const MaxMessageBytes = 64 << 10
+
 // Host is the engine's side of a game's line protocol, for all seats of one
 // match. It does no I/O, so that any transport can carry it.
 type Host[A any] interface {
@@ -20,6 +23,11 @@ type Host[A any] interface {
 	// whether that completes the action. An error means that the protocol is
 	// broken and ends the bot's match.
 	Answer(seat int, line []byte) (action A, complete bool, err error)
+}
+
+// Explainer is a [Host] that can say what an answer looks like, to the author of a bot that gave none.
+type Explainer interface {
+	Expected() string
 }
 
 // Greeter is a [Host] whose protocol opens with a message that the bot answers

@@ -93,7 +93,7 @@ func (p *programs[A]) hear(l *link) {
 		line, found := l.nextLine()
 		switch {
 		case l.answered+len(l.unfinished()) > MaxAnswerBytes:
-			p.condemn(l, game.Illegal, fmt.Sprintf("its answer is longer than %d MiB", MaxAnswerBytes>>20))
+			p.condemn(l, game.Fault{Status: game.Illegal, Reason: fmt.Sprintf("its answer is longer than %d MiB", MaxAnswerBytes>>20)})
 		case !found && l.closed, l.absent && l.acted:
 			p.condemnLeaver(l)
 		case !found:
@@ -109,7 +109,7 @@ func (p *programs[A]) hear(l *link) {
 				l.send(p.responder.News(seat))
 			}
 			if err != nil {
-				p.condemn(l, game.Illegal, fmt.Sprintf("%v; it sent %s", err, excerpt(line)))
+				p.condemn(l, game.Fault{Status: game.Illegal, Reason: fmt.Sprintf("%v; it sent %s", err, excerpt(line)), Stderr: p.explain(l)})
 			} else if complete {
 				p.turn.Actions[seat], l.waiting, l.acted = action, false, true
 				p.turn.Answered |= game.Seat(seat)
@@ -124,7 +124,7 @@ func (p *programs[A]) gather() {
 		return
 	}
 	for _, l := range p.links {
-		brokeProtocol := slices.ContainsFunc(p.failures, func(f failure) bool { return f.link == l && f.status == game.Illegal })
+		brokeProtocol := slices.ContainsFunc(p.failures, func(f failure) bool { return f.link == l && f.Status == game.Illegal })
 		if seat := l.journal.seat; l.asked && !brokeProtocol {
 			p.turn.Actions[seat] = p.gatherer.Take(seat)
 			p.turn.Answered |= game.Seat(seat)
@@ -135,18 +135,18 @@ func (p *programs[A]) gather() {
 // limit returns the time that a program has for its answer, or 0 if it may take any.
 func (p *programs[A]) limit(l *link) time.Duration {
 	switch {
-	case l.naming && l.process.Pid() == 0:
-		return 0 // a person has to start it
+	case l.naming && l.byHand, p.clock == game.Clock{}:
+		return 0
 	case l.naming:
-		return p.clock.Start
+		return p.clock.Start + l.delay()
 	}
-	return p.clock.Turn + l.reserve
+	return p.clock.Turn + l.reserve + l.delay()
 }
 
 func (p *programs[A]) stopClock(l *link, now time.Time) {
 	elapsed := now.Sub(l.since)
 	p.turn.Elapsed[l.journal.seat] = elapsed
-	if p.turn.Number > 0 && elapsed > p.clock.Turn {
-		l.reserve = max(0, l.reserve-(elapsed-p.clock.Turn))
+	if overrun := elapsed - p.clock.Turn; p.turn.Number > 0 && overrun > 0 {
+		l.reserve = max(0, l.reserve-max(0, overrun-l.delay()))
 	}
 }

@@ -8,16 +8,17 @@ import (
 	"github.com/scrim/scrim/internal/proc"
 )
 
+// failure is a fault whose Stderr holds only what is to follow the bot's own last words.
 type failure struct {
-	link   *link
-	status game.Status
-	reason string
+	link *link
+	game.Fault
 }
 
 // condemn notes a failure. Ending the program can take a while, so that waits until no clock is running.
-func (p *programs[A]) condemn(l *link, status game.Status, reason string) {
+func (p *programs[A]) condemn(l *link, fault game.Fault) {
+	fault.Seat = l.journal.seat
 	l.waiting, l.condemned, l.unsent = false, true, nil
-	p.failures = append(p.failures, failure{link: l, status: status, reason: reason})
+	p.failures = append(p.failures, failure{link: l, Fault: fault})
 }
 
 func (p *programs[A]) timeOut(l *link, now time.Time) {
@@ -36,14 +37,13 @@ func (p *programs[A]) timeOut(l *link, now time.Time) {
 	case len(partial) > 0:
 		reason += fmt.Sprintf("; it sent %s without a line feed", excerpt(partial))
 	}
-	if l.starved(now) {
-		reason += overloaded
+	fault := game.Fault{Status: game.Timeout, Reason: reason, Starved: l.starved(now), Stderr: p.explain(l)}
+	if fault.Starved {
+		fault.Reason += "; it was waiting for a processor, so the machine is overloaded"
 	}
-	p.condemn(l, game.Timeout, reason)
+	p.condemn(l, fault)
 	p.stopClock(l, now)
 }
-
-const overloaded = "; it was waiting for a processor, so the machine is overloaded"
 
 // sample notes a program's usage once it has taken that long, which is too costly for every turn. It returns how soon to call again.
 func (l *link) sample(now time.Time, after time.Duration) time.Duration {
@@ -68,7 +68,7 @@ func (p *programs[A]) checkPulse(l *link, now time.Time) {
 	if l.process.Failed() {
 		l.unsent = nil
 		if p.serve(l, proc.Stdout, now); l.waiting {
-			p.condemn(l, game.Crashed, "ended")
+			p.condemn(l, game.Fault{Status: game.Crashed, Reason: "ended"})
 		}
 	}
 }
@@ -82,7 +82,7 @@ func (p *programs[A]) weigh(now time.Time) {
 	p.weighedAt = now
 	for _, l := range p.links {
 		if l.waiting && l.process.Resident() > p.maxMemory {
-			p.condemn(l, game.Illegal, fmt.Sprintf("used more than %d MB of memory", p.maxMemory/1e6))
+			p.condemn(l, game.Fault{Status: game.Illegal, Reason: fmt.Sprintf("used more than %d MB of memory", p.maxMemory/1e6)})
 		}
 	}
 }
@@ -92,20 +92,20 @@ func (p *programs[A]) dismissFailed(realtime bool) error {
 	failures := p.failures
 	p.failures = p.failures[:0]
 	for _, f := range failures {
-		if l := f.link; l.chatty && f.status != game.Crashed && (l.process.Pid() == 0 || !l.process.Exited()) {
-			p.fail(l.journal.seat, f.status, f.reason)
+		if l := f.link; l.chatty && f.Status != game.Crashed && (l.process.Pid() == 0 || !l.process.Exited()) {
+			p.fail(f.Fault)
 			continue
 		}
 		// In real time it has had the rest of the tick, and more would hold up the others.
-		if f.status == game.Crashed && !realtime {
+		if f.Status == game.Crashed && !realtime {
 			p.awaitExit(f.link)
 		}
 		exit, log := f.link.dismiss(p.logBuffer[:]), f.link.journal
-		if exit.How != "" && f.status != game.Illegal {
-			f.status, f.reason = game.Crashed, exit.How
+		if exit.How != "" && f.Status != game.Illegal {
+			f.Fault = game.Fault{Seat: f.Seat, Status: game.Crashed, Reason: exit.How}
 		}
 		if f.link.heard || !exit.NothingToRun(log.lastWords()) {
-			p.fail(log.seat, f.status, f.reason)
+			p.fail(f.Fault)
 		} else if err := p.unstartable(log.seat, fmt.Errorf("cannot start: it %s\n%s", exit.How, log.lastWords())); err != nil {
 			return err
 		}
@@ -121,12 +121,4 @@ func (p *programs[A]) awaitExit(l *link) {
 			time.Sleep(time.Millisecond)
 		}
 	}
-}
-
-func excerpt(text []byte) string {
-	const most = 120
-	if len(text) > most {
-		return fmt.Sprintf("%q and %d more bytes", text[:most], len(text)-most)
-	}
-	return fmt.Sprintf("%q", text)
 }

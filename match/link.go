@@ -21,6 +21,10 @@ type link struct {
 	name    string
 	// relayed bots talk over the network, and chatty ones may at any time.
 	relayed, chatty bool
+	byHand          bool
+	far             proc.Far // or nil
+	// lastLine has a negative length if none has come since the prompt.
+	lastSent, lastLine snippet
 
 	unsent []byte
 	inbox  []byte // inbox[taken:] is unread, and has no line feed before scanned
@@ -45,15 +49,26 @@ type link struct {
 }
 
 func (l *link) ask(prompt []byte) {
-	l.waiting, l.answered = true, 0
+	l.waiting, l.answered, l.lastLine.length = true, 0, -1
 	l.send(prompt)
 }
 
 func (l *link) send(text []byte) {
-	if len(l.unsent) == 0 && len(text) > 0 {
+	if len(text) == 0 {
+		return
+	}
+	if l.lastSent.keep(text); len(l.unsent) == 0 {
 		text = l.process.Write(text)
 	}
 	l.unsent = append(l.unsent, text...)
+}
+
+// delay returns the time that the network has taken of the present turn.
+func (l *link) delay() time.Duration {
+	if l.far == nil {
+		return 0
+	}
+	return l.far.Delay()
 }
 
 // wants returns the streams to watch. Stdout is read while a prompt is stuck
@@ -95,6 +110,7 @@ func (l *link) nextLine() (line []byte, found bool) {
 	if l.chatty {
 		l.answered = 0
 	}
+	l.lastLine.keep(line)
 	l.answered, l.heard = l.answered+len(line)+1, true
 	return line, true
 }

@@ -49,9 +49,11 @@ func (p *programs[A]) callRoll(now time.Time) {
 }
 
 func (p *programs[A]) condemnLeaver(l *link) {
+	reason := "closed its output"
 	if l.relayed {
-		p.condemn(l, game.Crashed, "disconnected")
-	} else {
-		p.condemn(l, game.Crashed, "closed its output")
+		reason = "disconnected"
+	} else if l.far != nil {
+		reason = l.far.Ending()
 	}
+	p.condemn(l, game.Fault{Status: game.Crashed, Reason: reason})
 }

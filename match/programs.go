@@ -24,10 +24,12 @@ type programs[A any] struct {
 	responder game.Responder
 	attendant game.Attendant
 
-	clock       game.Clock
-	maxMemory   int
-	turn        *Turn[A]
-	fail        func(seat int, status game.Status, reason string)
+	clock     game.Clock
+	maxMemory int
+	turn      *Turn[A]
+	fail      func(game.Fault)
+	// wired says that no bot is a process of this machine.
+	wired       bool
 	unstartable func(seat int, cause error) error
 
 	links     []*link
@@ -62,13 +64,18 @@ func (p *programs[A]) start(program Program, params game.Values, seed uint64, lo
 		return err
 	}
 	program.Env = append(environment, program.Env...)
-	process, err := proc.Start(program)
-	if err != nil {
+	var process *proc.Process
+	if p.wired {
+		process = p.poller.Connect(program.Relay)
+	} else if process, err = proc.Start(program); err != nil {
 		return err
 	}
-	l := &link{process: process, journal: log, reserve: p.clock.Reserve, relayed: program.Relay != nil, chatty: p.responder != nil}
+	l := &link{
+		process: process, journal: log, reserve: p.clock.Reserve, byHand: program.ByHand, far: program.Far,
+		relayed: program.Relay != nil && program.Far == nil, chatty: p.responder != nil,
+	}
 	p.links, p.interests = append(p.links, l), append(p.interests, proc.Interest{Process: process})
-	p.poller.Shared = p.poller.Shared || l.relayed
+	p.poller.Shared = p.poller.Shared || program.Relay != nil
 	return nil
 }
 

@@ -159,6 +159,7 @@ func (m *running[S, O, A]) seatProgram(i int) error {
 			names[seat] = player.Name
 		}
 		m.programs = &programs[A]{clock: m.Clock, maxMemory: m.MaxMemory, turn: &m.turn, fail: m.fail, unstartable: m.unstartable}
+		m.programs.wired = !slices.ContainsFunc(m.Players, func(p Player[O, A]) bool { return p.Program != nil && len(p.Program.Args) > 0 })
 		m.programs.use(m.Game.NewHost(m.State, names))
 	}
 	if err := m.programs.start(*m.Players[i].Program, m.Players[i].Params, game.BotSeed(m.Seed, i), &m.seats[i].journal); err != nil {
@@ -171,7 +172,7 @@ func (m *running[S, O, A]) unstartable(i int, cause error) error {
 	if !m.SeatUnstartable {
 		return fmt.Errorf("%s: %w", m.Players[i].Name, cause)
 	}
-	m.fail(i, game.Crashed, cause.Error())
+	m.fail(game.Fault{Seat: i, Status: game.Crashed, Reason: cause.Error()})
 	return nil
 }
 
@@ -219,7 +220,7 @@ func (m *running[S, O, A]) playTurn(ctx context.Context, acting game.Seats) erro
 	}
 	for _, foul := range m.State.Step(turn.Actions) {
 		m.programs.expel(foul.Seat)
-		m.fail(foul.Seat, game.Illegal, foul.Text)
+		m.fail(game.Fault{Seat: foul.Seat, Status: game.Illegal, Reason: foul.Text})
 	}
 	m.announce()
 	return nil
@@ -253,7 +254,7 @@ func (m *running[S, O, A]) relive() error {
 	for _, fault := range past.Faults {
 		if !past.Expelled(fault) {
 			m.programs.dismiss(fault.Seat)
-			m.fail(fault.Seat, fault.Status, "in the replay, "+fault.Reason)
+			m.fail(game.Fault{Seat: fault.Seat, Status: fault.Status, Reason: "in the replay, " + fault.Reason})
 		}
 	}
 	return err
@@ -282,13 +283,18 @@ func (m *running[S, O, A]) think(i int) {
 func (m *running[S, O, A]) notePanic(i int, cause any) {
 	if cause != nil {
 		m.seats[i].journal.add(debug.Stack())
-		m.fail(i, game.Crashed, fmt.Sprintf("panicked: %v", cause))
+		m.fail(game.Fault{Seat: i, Status: game.Crashed, Reason: fmt.Sprintf("panicked: %v", cause)})
 	}
 }
 
-func (m *running[S, O, A]) fail(i int, status game.Status, reason string) {
-	fault := game.Fault{Seat: i, Turn: m.turn.Number, Status: status, Reason: reason, Starved: strings.HasSuffix(reason, overloaded), Stderr: m.seats[i].journal.lastWords()}
-	m.seats[i].fault = &fault
+// fail stamps a fault with the turn, and puts the bot's last words before what its Stderr holds.
+func (m *running[S, O, A]) fail(fault game.Fault) {
+	words := m.seats[fault.Seat].journal.lastWords()
+	if words != "" && fault.Stderr != "" && !strings.HasSuffix(words, "\n") {
+		words += "\n"
+	}
+	fault.Turn, fault.Stderr = m.turn.Number, words+fault.Stderr
+	m.seats[fault.Seat].fault = &fault
 	m.turn.Faults = append(m.turn.Faults, fault)
 }
 

@@ -11,9 +11,6 @@ import (
 // maxWarnings is how many rule breaks a turn keeps for the replay.
 const maxWarnings = 16
 
-// MaxMessageBytes limits a message from a bot.
-const MaxMessageBytes = 64 << 10
-
 // host speaks the tournament's JSON messages, one a line.
 type host struct {
 	state    *State
@@ -49,6 +46,20 @@ func (h *host) Prompt(seat int) []byte {
 	return h.News(seat)
 }
 
+func (h *host) Expected() string {
+	if h.state.planning {
+		return `for each ship, {"class":"` + classSetShip + `","ship":{"coordinates":[{"x":3,"y":9},{"x":4,"y":9}]}}`
+	}
+	return `{"class":"` + classShoot + `","coordinate":{"x":8,"y":8}}`
+}
+
+// AnswerOutsideMatch returns the line, if any, that a message gets while its sender has no match.
+func AnswerOutsideMatch(line []byte) []byte {
+	var idle host
+	idle.Overhear(0, line)
+	return idle.seats[0].outbox.Bytes()
+}
+
 func (h *host) tell(seat int, m message) { m.writeTo(&h.seats[seat].outbox) }
 
 func (h *host) refuse(seat int, reason string) {
@@ -73,8 +84,8 @@ func (h *host) MustStay(seat int) bool {
 }
 
 func (h *host) take(seat int, line []byte, asked bool) (action Action, complete bool) {
-	if len(line) > MaxMessageBytes {
-		h.refuse(seat, fmt.Sprintf("the message is above %d KiB", MaxMessageBytes>>10))
+	if len(line) > game.MaxMessageBytes {
+		h.refuse(seat, fmt.Sprintf("the message is above %d KiB", game.MaxMessageBytes>>10))
 		return action, false
 	}
 	var m message

@@ -3,6 +3,8 @@ package battleship
 import (
 	"strings"
 	"testing"
+
+	"github.com/scrim/scrim/game"
 )
 
 func TestTheHostReadsShots(t *testing.T) {
@@ -11,9 +13,9 @@ func TestTheHostReadsShots(t *testing.T) {
 	}
 	padded := func(size int) string { return strings.Repeat(" ", size-len(shot("4"))) + shot("4") }
 	for line, refusal := range map[string]string{
-		shot("4"): "", shot("4.0"): "", shot("0.4e1"): "", padded(MaxMessageBytes): "",
+		shot("4"): "", shot("4.0"): "", shot("0.4e1"): "", padded(game.MaxMessageBytes): "",
 		shot("4.5"): "whole number", shot(`"4"`): "whole number", shot("1e300"): "whole number", shot("null"): "needs a coordinate",
-		padded(MaxMessageBytes + 1): "above 64 KiB", "": "empty",
+		padded(game.MaxMessageBytes + 1): "above 64 KiB", "": "empty",
 	} {
 		h := &host{state: start(t, Anonymous, false)}
 		action, complete, _ := h.Answer(0, []byte(line))

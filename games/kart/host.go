@@ -1,6 +1,8 @@
 package kart
 
 import (
+	"fmt"
+
 	"github.com/scrim/scrim/game"
 )
 
@@ -29,6 +31,10 @@ func (h *host) reply(seat int, v *View) []byte {
 	return s.text
 }
 
+func (*host) Expected() string {
+	return `one line of JSON, such as {"order":{"moveX":94,"moveY":86,"fireAt":2}} or {}`
+}
+
 // Answer takes any line as the bot's decision, so that a mistake costs it a tick and not the match.
 func (h *host) Answer(seat int, line []byte) (Order, bool, error) {
 	h.Overhear(seat, line)
@@ -40,6 +46,8 @@ func (h *host) Overhear(seat int, line []byte) {
 	request, err := ParseRequest(line)
 	if err == nil {
 		err = request.addTo(&s.order)
+	} else {
+		err = fmt.Errorf("%w; the state was answered with %.120q; expected %s", err, line, h.Expected())
 	}
 	if err != nil && s.complaint == "" && !s.toldOut {
 		s.complaint = err.Error()

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/scrim/scrim/game"
 	"github.com/scrim/scrim/internal/proc"
 )
 
@@ -21,9 +22,6 @@ const (
 	URLPlaceholder = "{url}"
 	KeyPlaceholder = "{key}"
 )
-
-// MaxMessageBytes limits a request or frame from a bot.
-const MaxMessageBytes = 64 << 10
 
 // A relay whose bot holds a connection reports on it with these lines, which no [Line] equals.
 const (
@@ -66,7 +64,7 @@ func (p Protocol) Open(address string) (*Endpoint, error) {
 		return nil, err
 	}
 	e := &Endpoint{URL: p.Scheme + "://" + listener.Addr().String() + p.Path, server: p.NewServer(), keys: map[string]bool{}}
-	e.http = &http.Server{Handler: e.server, ReadHeaderTimeout: time.Minute, MaxHeaderBytes: MaxMessageBytes, ErrorLog: log.New(io.Discard, "", 0)}
+	e.http = &http.Server{Handler: e.server, ReadHeaderTimeout: time.Minute, MaxHeaderBytes: game.MaxMessageBytes, ErrorLog: log.New(io.Discard, "", 0)}
 	go func() { _ = e.http.Serve(listener) }() // it ends when the endpoint is closed
 	return e, nil
 }
@@ -92,7 +90,7 @@ func (e *Endpoint) Seat(command proc.Command, key string) (proc.Command, error) 
 	for i, word := range command.Args {
 		command.Args[i] = fill.Replace(word)
 	}
-	command.Relay = e.server.Admit(key)
+	command.Relay, command.ByHand = e.server.Admit(key), len(command.Args) == 0
 	return command, nil
 }
 

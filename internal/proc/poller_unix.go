@@ -17,6 +17,9 @@ type Poller struct {
 	requests []unix.PollFd
 	askers   []asker
 	eager    eagerPoller
+	// These are set if the processes are wires.
+	wake  chan struct{}
+	timer *time.Timer
 }
 
 type asker struct {
@@ -27,6 +30,10 @@ type asker struct {
 // Wait sets Ready in each interest, after waiting up to limit for any stream to
 // be ready. A stream that has been closed is never ready.
 func (p *Poller) Wait(interests []Interest, limit time.Duration) error {
+	if p.wake != nil {
+		p.waitForWires(interests, limit)
+		return nil
+	}
 	p.requests, p.askers = p.requests[:0], p.askers[:0]
 	for i := range interests {
 		interest := &interests[i]

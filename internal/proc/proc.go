@@ -25,6 +25,18 @@ type Command struct {
 	// talks over the network. It runs in a goroutine until prompts ends. The
 	// program's own stdout joins its log, and Args may be empty if someone else starts it.
 	Relay func(prompts io.Reader, answers io.WriteCloser)
+	// ByHand says that a person starts the relay's bot, which may therefore take any time to connect.
+	ByHand bool
+	// Far, if set, says that the relay carries a program's own stdin and stdout, and adds nothing to them.
+	Far Far
+}
+
+// Far is a program on another machine.
+type Far interface {
+	// Delay returns how much of the time since the last prompt is the network's.
+	Delay() time.Duration
+	// Ending says why the answers have ended, as in "exited with status 1".
+	Ending() string
 }
 
 // Streams is a set of a process's standard streams.

@@ -37,7 +37,8 @@ type Process struct {
 	pid                   int
 	stdin, stdout, stderr int
 	exit                  *Exit
-	finished              bool // its children are gone too
+	finished              bool  // its children are gone too
+	wire                  *wire // in place of the pipes, or nil
 }
 
 // Start starts a program with pipes for its three streams.
@@ -163,6 +164,9 @@ func (p *Process) Resident() int {
 // Write sends as much as the pipe takes, and returns the rest. Once the process
 // has closed its stdin everything is taken, and lost.
 func (p *Process) Write(text []byte) (rest []byte) {
+	if p.wire != nil {
+		return p.wire.write(text)
+	}
 	if p.stdin == closed {
 		return nil
 	}
@@ -179,6 +183,9 @@ func (p *Process) Write(text []byte) (rest []byte) {
 
 // Read reads what has arrived on Stdout or Stderr, which may be nothing. Its only error is io.EOF.
 func (p *Process) Read(stream Streams, into []byte) (int, error) {
+	if p.wire != nil && stream == Stdout {
+		return p.wire.read(into)
+	}
 	descriptor := p.descriptor(stream)
 	if *descriptor == closed {
 		return 0, io.EOF
@@ -208,7 +215,11 @@ func (p *Process) descriptor(stream Streams) *int {
 }
 
 // CloseStdin gives the process the end of its input.
-func (p *Process) CloseStdin() { closeOne(&p.stdin) }
+func (p *Process) CloseStdin() {
+	if closeOne(&p.stdin); p.wire != nil {
+		_ = p.wire.prompts.Close()
+	}
+}
 
 // Kill kills the process and its group without waiting for them.
 func (p *Process) Kill() {
@@ -289,4 +300,7 @@ func (p *Process) Close() {
 	closeOne(&p.stdin)
 	closeOne(&p.stdout)
 	closeOne(&p.stderr)
+	if p.wire != nil {
+		p.wire.close()
+	}
 }

@@ -35,3 +35,5 @@ func (*Process) Wait() Exit                          { return Exit{} }
 func (*Process) Close()                              {}
 func (*Poller) Wait([]Interest, time.Duration) error { return errUnsupported }
 func (*Process) Usage() Usage                        { return Usage{} }
+
+func (*Poller) Connect(func(io.Reader, io.WriteCloser)) *Process { return &Process{} }

@@ -12,7 +12,7 @@ import (
 
 	"github.com/coder/websocket"
 
-	"github.com/scrim/scrim/games/battleship"
+	"github.com/scrim/scrim/game"
 	"github.com/scrim/scrim/internal/endpoint"
 )
 
@@ -164,8 +164,8 @@ func readFrame(connection *websocket.Conn) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	frame, err := io.ReadAll(io.LimitReader(reader, battleship.MaxMessageBytes+1))
-	if len(frame) > battleship.MaxMessageBytes {
+	frame, err := io.ReadAll(io.LimitReader(reader, game.MaxMessageBytes+1))
+	if len(frame) > game.MaxMessageBytes {
 		_, err = io.Copy(io.Discard, reader)
 	}
 	return frame, err

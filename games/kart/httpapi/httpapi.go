@@ -13,6 +13,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/scrim/scrim/game"
 	"github.com/scrim/scrim/games/kart"
 	"github.com/scrim/scrim/internal/endpoint"
 )
@@ -76,9 +77,9 @@ func (s *server) answer(w http.ResponseWriter, r *http.Request) ([]byte, *refusa
 	case r.Method != http.MethodPut && r.Method != http.MethodPost:
 		return nil, &refusal{http.StatusMethodNotAllowed, errors.New("the methods are GET, PUT and POST")}
 	}
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, endpoint.MaxMessageBytes))
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, game.MaxMessageBytes))
 	if _, oversized := errors.AsType[*http.MaxBytesError](err); oversized {
-		return nil, &refusal{http.StatusRequestEntityTooLarge, fmt.Errorf("a request may have %d KiB at most", endpoint.MaxMessageBytes>>10)}
+		return nil, &refusal{http.StatusRequestEntityTooLarge, fmt.Errorf("a request may have %d KiB at most", game.MaxMessageBytes>>10)}
 	}
 	var request kart.Request
 	if err == nil {
