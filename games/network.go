@@ -30,7 +30,7 @@ func (s *switchboard) program(player Player) (*match.Program, error) {
 	if remote == nil && (player.Program == nil || !endpoint.Connects(*player.Program)) {
 		return player.Program, nil
 	}
-	if s.protocol.NewServer == nil {
+	if s.protocol.Handler == nil {
 		return nil, fmt.Errorf("%s: bots of %s talk on stdin and stdout, not over the network", player.Name, s.game)
 	}
 	if remote == nil {

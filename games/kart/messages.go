@@ -11,7 +11,6 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/scrim/scrim/internal/emit"
-
 	"github.com/scrim/scrim/internal/jsonx"
 )
 
@@ -29,16 +28,19 @@ type orderMessage struct {
 	FireAt float64 `json:"fireAt,omitzero"`
 }
 
-// ParseRequest fails if the text is not a JSON object, or a field has the wrong type.
-func ParseRequest(text []byte) (Request, error) {
-	var r Request
-	if err := jsonx.Parse(text, &r); err != nil {
-		return Request{}, err
+// ParseRequest fails if the text is not a JSON object, or a field has the wrong type. It then returns the fields before the fault.
+func ParseRequest(text []byte) (r Request, err error) {
+	if err = jsonx.Parse(text, &r); err == nil && r.Order.FireAt != math.Trunc(r.Order.FireAt) {
+		err = errors.New("fireAt must be a whole number")
 	}
-	if r.Order.FireAt != math.Trunc(r.Order.FireAt) {
-		return Request{}, errors.New("fireAt must be a whole number")
-	}
-	return r, nil
+	return r, err
+}
+
+// OrderLine returns the request without its key, which so cannot reach a replay.
+func (r Request) OrderLine() []byte {
+	var line bytes.Buffer
+	_ = jsonx.WriteLine(&line, Request{Order: r.Order}) // what was read from JSON can be written to a buffer
+	return line.Bytes()
 }
 
 // addTo adds the request's move and shot to an order. A move that is invalid is left out, and is the error.

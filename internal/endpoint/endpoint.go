@@ -1,9 +1,7 @@
-// Package endpoint lets the bots of a match connect over their game's network protocol.
 package endpoint
 
 import (
 	"context"
-	"crypto/rand"
 	"fmt"
 	"io"
 	"log"
@@ -11,6 +9,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/scrim/scrim/game"
@@ -23,35 +22,14 @@ const (
 	KeyPlaceholder = "{key}"
 )
 
-// A relay whose bot holds a connection reports on it with these lines, which no [Line] equals.
-const (
-	// Left says that the connection has ended.
-	Left = "\x00left"
-	// Returned says that there is a new one. The match sends this line back, and
-	// then any request that is pending, so what comes before it is for the old connection.
-	Returned = "\x00returned"
-)
-
-// Protocol is a game's way of talking over the network. The zero value means that it has none.
-type Protocol struct {
-	Scheme, Path string
-	NewServer    func() Server
-}
-
-// Server carries the lines of a game's protocol over the network.
-type Server interface {
-	http.Handler
-	// Admit lets in the bot with that key, and returns its [proc.Command.Relay]. The
-	// relay's first answer, once the bot has connected, must be the bot's name.
-	Admit(key string) func(prompts io.Reader, answers io.WriteCloser)
-}
-
-// Endpoint is a listening server.
+// Endpoint is a server for the bots of one match.
 type Endpoint struct {
-	URL    string
-	server Server
-	http   *http.Server
-	keys   map[string]bool
+	URL      string
+	protocol Protocol
+	http     *http.Server
+
+	mutex  sync.Mutex
+	guests map[string]*guest // by key
 }
 
 // Open listens on an address or, if that is empty, on a free port of the loopback interface.
@@ -63,8 +41,8 @@ func (p Protocol) Open(address string) (*Endpoint, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &Endpoint{URL: p.Scheme + "://" + listener.Addr().String() + p.Path, server: p.NewServer(), keys: map[string]bool{}}
-	e.http = &http.Server{Handler: e.server, ReadHeaderTimeout: time.Minute, MaxHeaderBytes: game.MaxMessageBytes, ErrorLog: log.New(io.Discard, "", 0)}
+	e := &Endpoint{URL: p.Scheme + "://" + listener.Addr().String() + p.Path, protocol: p, guests: map[string]*guest{}}
+	e.http = &http.Server{Handler: p.Handler(e), ReadHeaderTimeout: time.Minute, MaxHeaderBytes: game.MaxMessageBytes, ErrorLog: log.New(io.Discard, "", 0)}
 	go func() { _ = e.http.Serve(listener) }() // it ends when the endpoint is closed
 	return e, nil
 }
@@ -76,22 +54,32 @@ func Connects(command proc.Command) bool {
 	})
 }
 
-// NewKey returns a key that cannot be guessed.
-func NewKey() string { return rand.Text() }
-
 // Seat admits a bot with that key, and returns its command, which may be empty, filled in and relayed.
 func (e *Endpoint) Seat(command proc.Command, key string) (proc.Command, error) {
-	if e.keys[key] {
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	if e.guests[key] != nil {
 		return proc.Command{}, fmt.Errorf("two seats have the key %q", key)
 	}
-	e.keys[key] = true
+	g := &guest{endpoint: e}
+	g.line, e.guests[key] = e.protocol.NewLine(g), g
 	fill := strings.NewReplacer(URLPlaceholder, e.URL, KeyPlaceholder, key)
-	command.Args = slices.Clone(command.Args)
+	command.Args, command.ByHand = slices.Clone(command.Args), len(command.Args) == 0
 	for i, word := range command.Args {
 		command.Args[i] = fill.Replace(word)
 	}
-	command.Relay, command.ByHand = e.server.Admit(key), len(command.Args) == 0
+	command.Relay = func(prompts io.Reader, answers io.WriteCloser) {
+		g.line.Relay(prompts, answers)
+		g.line.HangUp("the match is over")
+	}
 	return command, nil
+}
+
+func (e *Endpoint) Team(key string) (Team, bool) {
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	g, known := e.guests[key]
+	return g, known
 }
 
 // Close lets the last replies go out, and stops listening.
@@ -101,17 +89,29 @@ func (e *Endpoint) Close() {
 	_, _ = e.http.Shutdown(ctx), e.http.Close()
 }
 
-// Line turns a JSON message, in place, into one line of the protocol.
-func Line(message []byte) []byte {
-	for i, c := range message {
-		switch c {
-		case '\n':
-			// This is white space wherever a line feed is, and as illegal in a string.
-			message[i] = '\t'
-		case 0:
-			// Both are illegal in JSON, but a 0 starts the relay's own lines.
-			message[i] = 1
+// guest is the team of one seat. It is the user's own, and so has no limits.
+type guest struct {
+	endpoint *Endpoint
+	line     Line
+	name     Name // guarded by the endpoint
+}
+
+func (g *guest) Line() Line               { return g.line }
+func (*guest) RegisterNameless() error    { return nil }
+func (*guest) Pace(context.Context) error { return nil }
+func (*guest) Refused(string)             {}
+func (*guest) MatchesRunning() bool       { return false }
+
+func (g *guest) Register(name string) (err error) {
+	g.endpoint.mutex.Lock()
+	defer g.endpoint.mutex.Unlock()
+	g.name, err = g.name.Claim(name, func(name string) bool {
+		for _, other := range g.endpoint.guests {
+			if strings.EqualFold(other.name.Shown, name) {
+				return true
+			}
 		}
-	}
-	return append(message, '\n')
+		return false
+	})
+	return err
 }

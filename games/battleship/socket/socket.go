@@ -3,16 +3,17 @@ package socket
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"io"
 	"net/http"
-	"strings"
 	"sync"
 	"time"
 
 	"github.com/coder/websocket"
 
 	"github.com/scrim/scrim/game"
+	"github.com/scrim/scrim/games/battleship"
 	"github.com/scrim/scrim/internal/endpoint"
 )
 
@@ -20,142 +21,152 @@ const path = "/connect"
 
 // Protocol returns the WebSocket protocol.
 func Protocol() endpoint.Protocol {
-	return endpoint.Protocol{Scheme: "ws", Path: path, NewServer: func() endpoint.Server { return &server{} }}
+	return endpoint.Protocol{Scheme: "ws", Path: path, Handler: handler, NewLine: func(team endpoint.Team) endpoint.Line { return &line{team: team} }}
 }
 
-type server struct {
-	players sync.Map // token to *player
+func handler(roster endpoint.Roster) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path != path {
+			http.Error(w, "connect to "+path, http.StatusNotFound)
+		} else if team := endpoint.Admit(w, r, roster); team != nil {
+			if connection := endpoint.Upgrade(w, r, team); connection != nil {
+				l, _ := team.Line().(*line)
+				l.listen(connection)
+			}
+		}
+	})
 }
 
-func (s *server) Admit(token string) func(io.Reader, io.WriteCloser) {
-	p := &player{seated: make(chan struct{})}
-	s.players.Store(token, p)
-	return p.relay
-}
-
-func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	if r.URL.Path != path {
-		http.Error(w, "connect to "+path, http.StatusNotFound)
-		return
-	}
-	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-	admitted, _ := s.players.Load(token)
-	p, known := admitted.(*player)
-	if !known || !strings.EqualFold(scheme, "Bearer") {
-		w.Header().Set("WWW-Authenticate", "Bearer")
-		http.Error(w, "send the header Authorization: Bearer KEY", http.StatusUnauthorized)
-		return
-	}
-	// The Java template speaks the last draft, whose handshake and frames are the same.
-	if r.Header.Get("Sec-WebSocket-Version") == "8" {
-		r.Header.Set("Sec-WebSocket-Version", "13")
-	}
-	// A web page cannot set the token's header, so its origin need not be checked.
-	connection, err := websocket.Accept(w, r, &websocket.AcceptOptions{InsecureSkipVerify: true})
-	if err == nil {
-		p.listen(connection)
-	}
-}
-
-// player joins one token's connection to its seat in the match.
-type player struct {
-	seated  chan struct{}
-	answers io.Writer // set before seated is closed
-	// reporting keeps the lines to the match in the order of the connections. It is
-	// taken before mutex, which the relay needs and so is never held during a write.
+// line joins one token's connection to its seat in a match.
+type line struct {
+	team     endpoint.Team
+	relaying sync.Mutex
+	// reporting guards the next two, and keeps the lines to the match in the order of the connections.
+	// It is taken before mutex, which the relay needs and so is never held during a write.
 	reporting sync.Mutex
+	answers   io.Writer // nil outside a match
+	announced bool      // the match has been told of a connection
 
 	mutex      sync.Mutex
-	connection *websocket.Conn // the latest, which may have ended
+	connection *websocket.Conn // nil if there is none
 	// unconfirmed counts the new connections that the match has yet to hear of.
 	unconfirmed int
-	ended       bool
 }
 
-func (p *player) current() *websocket.Conn {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	return p.connection
+func (l *line) current() *websocket.Conn {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	return l.connection
+}
+
+func (l *line) Present() bool                   { return l.current() != nil }
+func (l *line) Summon(ctx context.Context) bool { return endpoint.Await(ctx, l.Present) }
+
+func (l *line) HangUp(reason string) {
+	if connection := l.current(); connection != nil {
+		_ = connection.Close(websocket.StatusNormalClosure, reason)
+	}
 }
 
 // recipient returns the connection that a line from the match is meant for, or nil.
-func (p *player) recipient(line []byte) *websocket.Conn {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	if p.unconfirmed == 0 {
-		return p.connection
+func (l *line) recipient(text []byte) *websocket.Conn {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	if l.unconfirmed == 0 {
+		return l.connection
 	}
-	if string(line) == endpoint.Returned {
-		p.unconfirmed--
+	if string(text) == endpoint.Returned {
+		l.unconfirmed--
 	}
 	return nil
 }
 
-func (p *player) relay(prompts io.Reader, answers io.WriteCloser) {
-	p.answers = answers
-	close(p.seated)
+func (l *line) Relay(prompts io.Reader, answers io.WriteCloser) {
+	l.relaying.Lock()
+	defer l.relaying.Unlock()
+	l.seat(answers)
 	for lines := bufio.NewScanner(prompts); lines.Scan(); {
-		if connection := p.recipient(lines.Bytes()); connection != nil {
-			// A client that reads nothing has long run out of time by then.
-			ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
-			_ = connection.Write(ctx, websocket.MessageText, lines.Bytes()) // the reader notices a broken connection
-			cancel()
+		if connection := l.recipient(lines.Bytes()); connection != nil {
+			send(connection, lines.Bytes())
 		}
 	}
-	p.mutex.Lock()
-	p.ended = true
-	p.mutex.Unlock()
-	if connection := p.current(); connection != nil {
-		_ = connection.Close(websocket.StatusNormalClosure, "the match is over")
+	_ = answers.Close() // which frees a report that the match will never read
+	l.seat(nil)
+}
+
+func (l *line) seat(answers io.Writer) {
+	l.reporting.Lock()
+	defer l.reporting.Unlock()
+	l.mutex.Lock()
+	l.answers, l.announced, l.unconfirmed = answers, answers != nil && l.connection != nil, 0
+	l.mutex.Unlock()
+	if l.announced {
+		_, _ = io.WriteString(answers, "\n")
 	}
+}
+
+func send(connection *websocket.Conn, frame []byte) {
+	// A client that reads nothing for so long loses its connection, which the reader notices.
+	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
+	defer cancel()
+	_ = connection.Write(ctx, websocket.MessageText, frame)
 }
 
 // listen passes on a connection's frames until it ends or another replaces it.
-func (p *player) listen(connection *websocket.Conn) {
+func (l *line) listen(connection *websocket.Conn) {
 	defer func() { _ = connection.CloseNow() }()
-	<-p.seated
 	connection.SetReadLimit(-1)
-	for open := p.attach(connection); open; {
+	l.replace(nil, connection)
+	for {
 		frame, err := readFrame(connection)
-		if err != nil {
-			p.report(connection, []byte(endpoint.Left+"\n"))
+		if err != nil || l.team.Pace(context.Background()) != nil {
+			l.replace(connection, nil)
 			return
 		}
-		open = p.report(connection, endpoint.Line(frame))
+		if frame = endpoint.OneLine(frame); !l.report(connection, frame) {
+			if reply := battleship.AnswerOutsideMatch(frame[:len(frame)-1]); len(reply) > 0 {
+				send(connection, bytes.TrimSpace(reply))
+			}
+		}
 	}
 }
 
-// attach makes a connection the current one, and reports whether the match still runs.
-func (p *player) attach(connection *websocket.Conn) bool {
-	p.reporting.Lock()
-	defer p.reporting.Unlock()
-	p.mutex.Lock()
-	previous, ended := p.connection, p.ended
-	if p.connection = connection; previous != nil {
-		p.unconfirmed++
+// replace makes a new connection the current one, or notes that one has ended, and tells the match.
+func (l *line) replace(ended, next *websocket.Conn) {
+	l.reporting.Lock()
+	defer l.reporting.Unlock()
+	previous := l.current()
+	if next == nil && previous != ended {
+		return
 	}
-	p.mutex.Unlock()
-	switch {
-	case ended:
-		return false
-	case previous == nil:
-		_, _ = io.WriteString(p.answers, "\n") // the protocol has no names
-	default:
-		_, _ = io.WriteString(p.answers, endpoint.Returned+"\n")
+	l.mutex.Lock()
+	if l.connection = next; next != nil && l.announced {
+		l.unconfirmed++
+	}
+	l.mutex.Unlock()
+	if next != nil && previous != nil {
 		go func() { _ = previous.Close(websocket.StatusPolicyViolation, "replaced by another connection") }()
 	}
-	return true
+	switch {
+	case l.answers == nil:
+	case next == nil:
+		_, _ = io.WriteString(l.answers, endpoint.Left+"\n")
+	case l.announced:
+		_, _ = io.WriteString(l.answers, endpoint.Returned+"\n")
+	default:
+		l.announced = true
+		_, _ = io.WriteString(l.answers, "\n")
+	}
 }
 
-// report sends a line to the match, and returns false if the connection has been replaced.
-func (p *player) report(connection *websocket.Conn, line []byte) bool {
-	p.reporting.Lock()
-	defer p.reporting.Unlock()
-	if p.current() != connection {
-		return false
+// report sends a line to the match, and returns false if there is none.
+func (l *line) report(connection *websocket.Conn, text []byte) bool {
+	l.reporting.Lock()
+	defer l.reporting.Unlock()
+	if l.answers != nil && l.current() == connection {
+		_, _ = l.answers.Write(text) // it fails only as the match ends
 	}
-	_, _ = p.answers.Write(line) // it fails once the match is over, and the relay then closes the connection
-	return true
+	return l.answers != nil
 }
 
 // readFrame keeps only enough of a message that is too long for the host to refuse it.

@@ -1,5 +1,5 @@
-// Package httpapi is Open Kart's HTTP API. It checks keys, names and requests,
-// and paces the clients; the messages themselves are those of package kart.
+// Package httpapi is Open Kart's HTTP API. It checks requests and paces the
+// clients; the messages themselves are those of package kart.
 package httpapi
 
 import (
@@ -8,37 +8,20 @@ import (
 	"io"
 	"net/http"
 	"strconv"
-	"strings"
-	"sync"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/scrim/scrim/game"
 	"github.com/scrim/scrim/games/kart"
 	"github.com/scrim/scrim/internal/endpoint"
 )
 
-const (
-	path           = "/api/GameState"
-	maxNameLetters = 15
-)
+const path = "/api/GameState"
 
 // Protocol returns the API.
 func Protocol() endpoint.Protocol {
-	return endpoint.Protocol{Scheme: "http", Path: path, NewServer: func() endpoint.Server { return &server{teams: map[string]*team{}} }}
+	return endpoint.Protocol{Scheme: "http", Path: path, NewLine: newLine, Handler: func(roster endpoint.Roster) http.Handler { return server{roster} }}
 }
 
-type server struct {
-	mutex sync.Mutex
-	teams map[string]*team // by key
-}
-
-func (s *server) Admit(key string) func(io.Reader, io.WriteCloser) {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	s.teams[key] = newTeam()
-	return s.teams[key].relay
-}
+type server struct{ roster endpoint.Roster }
 
 // refusal is a request that does nothing.
 type refusal struct {
@@ -46,7 +29,9 @@ type refusal struct {
 	error
 }
 
-func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+var unknownKey = &refusal{http.StatusUnauthorized, errors.New("apiKey is missing or unknown")}
+
+func (s server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	reply, refused := s.answer(w, r)
 	w.Header().Set("Content-Type", "application/json; charset=utf-8")
 	w.Header().Set("Cache-Control", "no-store")
@@ -63,70 +48,63 @@ func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	_, _ = w.Write(reply) // a client that has left needs none
 }
 
-func (s *server) answer(w http.ResponseWriter, r *http.Request) ([]byte, *refusal) {
+func (s server) answer(w http.ResponseWriter, r *http.Request) ([]byte, *refusal) {
+	var request kart.Request
+	var refused *refusal
 	switch {
 	case r.URL.Path != path:
 		return nil, &refusal{http.StatusNotFound, errors.New("the only resource is " + path)}
 	case r.Method == http.MethodGet:
-		t, refused := s.find(r.URL.Query().Get("apiKey"))
-		if refused != nil {
-			return nil, refused
-		}
-		// An error belongs to the request that caused it.
-		return kart.WithoutComplaint(t.current().text), nil
-	case r.Method != http.MethodPut && r.Method != http.MethodPost:
+		request.Key = r.URL.Query().Get("apiKey")
+	case r.Method == http.MethodPut || r.Method == http.MethodPost:
+		request, refused = read(w, r)
+	default:
 		return nil, &refusal{http.StatusMethodNotAllowed, errors.New("the methods are GET, PUT and POST")}
 	}
+	team, known := s.roster.Team(request.Key)
+	if !known && refused == nil {
+		refused = unknownKey
+	}
+	if refused == nil {
+		refused = admit(r, team, request.Name)
+	}
+	if refused != nil {
+		if known {
+			team.Refused(refused.Error())
+		}
+		return nil, refused
+	}
+	l, _ := team.Line().(*line)
+	if r.Method == http.MethodGet {
+		return l.state(l.latest.Load()), nil
+	}
+	return l.exchange(r.Context(), request), nil
+}
+
+// read returns a faulty request too, as far as it could be read, so that its team can be told.
+func read(w http.ResponseWriter, r *http.Request) (request kart.Request, refused *refusal) {
 	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, game.MaxMessageBytes))
 	if _, oversized := errors.AsType[*http.MaxBytesError](err); oversized {
-		return nil, &refusal{http.StatusRequestEntityTooLarge, fmt.Errorf("a request may have %d KiB at most", game.MaxMessageBytes>>10)}
+		return request, &refusal{http.StatusRequestEntityTooLarge, fmt.Errorf("a request may have %d KiB at most", game.MaxMessageBytes>>10)}
 	}
-	var request kart.Request
 	if err == nil {
 		request, err = kart.ParseRequest(body)
 	}
 	if err != nil {
-		return nil, &refusal{http.StatusBadRequest, err}
+		refused = &refusal{http.StatusBadRequest, err}
 	}
-	t, refused := s.find(request.Key)
-	if refused != nil {
-		return nil, refused
-	}
-	if err := s.register(t, request.Name); err != nil {
-		return nil, &refusal{http.StatusBadRequest, err}
-	}
-	return t.exchange(r.Context(), body), nil
+	return request, refused
 }
 
-func (s *server) find(key string) (*team, *refusal) {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	if t := s.teams[key]; t != nil {
-		return t, nil
+func admit(r *http.Request, team endpoint.Team, name string) *refusal {
+	if err := team.Pace(r.Context()); err != nil {
+		return &refusal{http.StatusTooManyRequests, err}
 	}
-	return nil, &refusal{http.StatusUnauthorized, errors.New("apiKey is missing or unknown")}
-}
-
-// register makes the first valid name permanent. Later requests may leave it out.
-func (s *server) register(t *team, name string) error {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	if t.name != "" {
-		if name != "" && name != t.name {
-			return fmt.Errorf("this key is registered with the name %q", t.name)
-		}
+	if r.Method == http.MethodGet {
 		return nil
 	}
-	foreign := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != ' ' && r != '_' }
-	if name == "" || utf8.RuneCountInString(name) > maxNameLetters || strings.ContainsFunc(name, foreign) {
-		return fmt.Errorf("teamName must be 1 to %d letters, digits, spaces or underscores", maxNameLetters)
+	if err := team.Register(name); err != nil {
+		return &refusal{http.StatusBadRequest, err}
 	}
-	for _, other := range s.teams {
-		if other.name == name {
-			return fmt.Errorf("the name %q belongs to another team", name)
-		}
-	}
-	t.name = name
-	t.named <- name
 	return nil
 }

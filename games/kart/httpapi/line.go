@@ -1,0 +1,137 @@
+package httpapi
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"io"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/scrim/scrim/games/kart"
+	"github.com/scrim/scrim/internal/endpoint"
+)
+
+const (
+	// idleHold is how long a request is held outside a match. The original client has no pause of its own.
+	idleHold = time.Second
+	// presence is how long a request counts. The original client sleeps 9.9 s while others play.
+	presence = 15 * time.Second
+)
+
+// reply is one state for a team. A request is held until the one after the current.
+type reply struct {
+	text    []byte    // nil outside a match
+	answers io.Writer // nil unless the team is playing
+	first   bool
+	sent    atomic.Bool
+	// next is set when replaced is closed.
+	next     *reply
+	replaced chan struct{}
+}
+
+// line joins one key's requests to its seat in a match.
+type line struct {
+	team   endpoint.Team
+	latest atomic.Pointer[reply]
+
+	arrive   sync.Once
+	arrived  chan struct{}
+	lastSeen atomic.Pointer[time.Time]
+	held     atomic.Int32
+	summoned atomic.Bool
+
+	relaying, writing sync.Mutex
+}
+
+func newLine(team endpoint.Team) endpoint.Line {
+	l := &line{team: team, arrived: make(chan struct{})}
+	l.latest.Store(&reply{replaced: make(chan struct{})})
+	return l
+}
+
+func (l *line) Present() bool {
+	seen := l.lastSeen.Load()
+	return seen != nil && time.Since(*seen) <= presence
+}
+
+func (l *line) Summon(ctx context.Context) bool {
+	l.summoned.Store(true)
+	ready := endpoint.Await(ctx, func() bool { return l.held.Load() > 0 })
+	l.summoned.Store(ready)
+	return ready
+}
+
+func (l *line) HangUp(string) { l.lastSeen.Store(nil) }
+
+func (l *line) publish(next *reply) {
+	next.replaced = make(chan struct{})
+	previous := l.latest.Swap(next)
+	previous.next = next
+	close(previous.replaced)
+}
+
+func (l *line) Relay(prompts io.Reader, answers io.WriteCloser) {
+	l.relaying.Lock()
+	defer l.relaying.Unlock()
+	ended := make(chan struct{})
+	defer close(ended)
+	go func() {
+		select {
+		case <-l.arrived:
+			_, _ = io.WriteString(answers, "\n")
+		case <-ended:
+		}
+	}()
+	lines := bufio.NewScanner(prompts)
+	for first := true; lines.Scan(); first = false {
+		next := &reply{text: bytes.Clone(lines.Bytes()), first: first}
+		if bytes.Contains(next.text, []byte(`"inGame":true`)) {
+			next.answers = answers
+		}
+		l.publish(next)
+	}
+	l.summoned.Store(false)
+	l.publish(&reply{})
+}
+
+// state returns a reply again. An error belongs to the request that caused it.
+func (l *line) state(r *reply) []byte {
+	if r.text != nil {
+		return kart.WithoutComplaint(r.text)
+	}
+	// A client that is told of a running match goes to sleep, and would miss the start of its own.
+	return kart.AppendReply(nil, nil, l.team.MatchesRunning() && !l.summoned.Load(), "")
+}
+
+// exchange passes a request on to the match, and returns the state after the next tick.
+func (l *line) exchange(ctx context.Context, request kart.Request) []byte {
+	l.lastSeen.Store(new(time.Now()))
+	l.arrive.Do(func() { close(l.arrived) })
+	l.held.Add(1)
+	defer l.held.Add(-1)
+	seen := l.latest.Load()
+	if seen.first && !seen.sent.Swap(true) {
+		// The match began between two of the client's requests.
+		return seen.text
+	}
+	var giveUp <-chan time.Time
+	if seen.answers != nil {
+		l.writing.Lock()
+		_, _ = seen.answers.Write(request.OrderLine()) // it fails once the match is over, which the reply says
+		l.writing.Unlock()
+	} else {
+		giveUp = time.After(idleHold)
+	}
+	select {
+	case <-seen.replaced:
+		if seen = seen.next; seen.text != nil {
+			seen.sent.Store(true)
+			return seen.text
+		}
+	case <-giveUp:
+	case <-ctx.Done():
+	}
+	return l.state(seen)
+}

@@ -1,0 +1,76 @@
+// Package endpoint lets bots connect over their game's network protocol, for one match or for a contest.
+package endpoint
+
+import (
+	"context"
+	"crypto/rand"
+	"io"
+	"net/http"
+)
+
+// A relay whose bot holds a connection reports on it with these lines, which no [OneLine] equals.
+const (
+	// Left says that the connection has ended.
+	Left = "\x00left"
+	// Returned says that there is a new one. The match sends this line back, and
+	// then any request that is pending, so what comes before it is for the old connection.
+	Returned = "\x00returned"
+)
+
+// Protocol is a game's way of talking over the network. The zero value means that it has none.
+type Protocol struct {
+	Scheme, Path string
+	NewLine      func(Team) Line
+	// Handler serves the teams of a roster, whose lines come from NewLine.
+	Handler func(Roster) http.Handler
+}
+
+// Roster finds the team that holds a key.
+type Roster interface {
+	Team(key string) (team Team, known bool)
+}
+
+// Team is the holder of a key, as a protocol sees it.
+type Team interface {
+	Line() Line
+	// Register takes the first valid name for good, and refuses any other. Once there is one, it may be left empty.
+	Register(name string) error
+	// RegisterNameless is for a protocol that carries no name.
+	RegisterNameless() error
+	// Pace is called for each message. It delays a team that sends too many, and fails if they pile up.
+	Pace(ctx context.Context) error
+	// Refused keeps the reason for the team to read.
+	Refused(reason string)
+	// MatchesRunning reports whether any match of a contest is being played.
+	MatchesRunning() bool
+}
+
+// Line joins a team's bot to one match after another.
+type Line interface {
+	// Present reports whether the bot could be asked to play.
+	Present() bool
+	// Summon waits until the bot can start at once, and reports whether that happened before ctx ended.
+	Summon(ctx context.Context) bool
+	// Relay is the [proc.Command.Relay] of one match. A game's own protocol first answers with one line, once the bot has connected.
+	Relay(prompts io.Reader, answers io.WriteCloser)
+	// HangUp ends the bot's connection, if it has one.
+	HangUp(reason string)
+}
+
+// NewKey returns a key that cannot be guessed.
+func NewKey() string { return rand.Text() }
+
+// OneLine turns a JSON message, in place, into one line of the protocol.
+func OneLine(message []byte) []byte {
+	for i, c := range message {
+		switch c {
+		case '\n':
+			// This is white space wherever a line feed is, and as illegal in a string.
+			message[i] = '\t'
+		case 0:
+			// Both are illegal in JSON, but a 0 starts the relay's own lines.
+			message[i] = 1
+		}
+	}
+	return append(message, '\n')
+}

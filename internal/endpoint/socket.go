@@ -1,0 +1,58 @@
+package endpoint
+
+import (
+	"context"
+	"net/http"
+	"strings"
+
+	"github.com/coder/websocket"
+)
+
+// Bearer returns the key of the header Authorization: Bearer KEY, or "".
+func Bearer(r *http.Request) string {
+	scheme, key, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	if !strings.EqualFold(scheme, "Bearer") {
+		return ""
+	}
+	return key
+}
+
+// Admit registers the team whose key a WebSocket handshake bears, under the name in its query if there is one. Otherwise it refuses, and returns nil.
+func Admit(w http.ResponseWriter, r *http.Request, roster Roster) Team {
+	team, known := roster.Team(Bearer(r))
+	if !known {
+		w.Header().Set("WWW-Authenticate", "Bearer")
+		http.Error(w, "the key is missing, unknown or revoked; send the header Authorization: Bearer KEY", http.StatusUnauthorized)
+		return nil
+	}
+	status, err := http.StatusTooManyRequests, team.Pace(r.Context())
+	if name := r.URL.Query().Get("name"); err == nil && name != "" {
+		status, err = http.StatusBadRequest, team.Register(name)
+	} else if err == nil {
+		status, err = http.StatusBadRequest, team.RegisterNameless()
+	}
+	if err != nil {
+		team.Refused(err.Error())
+		http.Error(w, err.Error(), status)
+		return nil
+	}
+	return team
+}
+
+// Upgrade completes the handshake of a team that has been admitted. Otherwise it refuses, and returns nil.
+func Upgrade(w http.ResponseWriter, r *http.Request, team Team) *websocket.Conn {
+	// Battleship's Java template speaks the last draft, whose handshake and frames are the same.
+	if r.Header.Get("Sec-WebSocket-Version") == "8" {
+		r.Header.Set("Sec-WebSocket-Version", "13")
+	}
+	connection, err := websocket.Accept(w, r, &websocket.AcceptOptions{
+		// A web page cannot set the key's header, so its origin need not be checked.
+		InsecureSkipVerify: true,
+		OnPingReceived:     func(ctx context.Context, _ []byte) bool { return team.Pace(ctx) == nil },
+	})
+	if err != nil {
+		team.Refused(err.Error())
+		return nil
+	}
+	return connection
+}
