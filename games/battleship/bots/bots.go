@@ -6,6 +6,7 @@ import (
 
 	"github.com/scrim/scrim/game"
 	"github.com/scrim/scrim/games/battleship"
+	"github.com/scrim/scrim/games/battleship/bots/champion"
 )
 
 // All lists the bots, weakest first.
@@ -14,6 +15,7 @@ func All() []game.Builtin[*battleship.View, battleship.Action] {
 		{Name: "random", Doc: "fires at random, never twice at a cell", New: Random},
 		{Name: "diagonal", Doc: "searches diagonals and floods round hits, like the tournament's winner", New: Diagonal},
 		{Name: "density", Doc: "fires where most positions of ships overlap", New: Density},
+		{Name: "champion", Doc: "weighs whole layouts, and plans its search to the last ship", New: champion.New},
 	}
 }
 
