@@ -18,6 +18,7 @@ const (
 	TurnRate = math.Pi / 20
 
 	ShellLife         = 10
+	ShellRange        = ShellSpeed * ShellLife
 	CooldownTicks     = 10
 	StunTicks         = 20
 	InvulnerableTicks = 50

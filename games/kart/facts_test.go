@@ -224,7 +224,7 @@ func TestFact12EveryTripArrives(t *testing.T) {
 			k.target = k.Pos.Add(k.target.Scale(0.3).Sub(Vec{15, 15})).Clamped()
 		}
 		for ticks, start := 0, k; k.Moving; ticks++ {
-			if k.drive(); ticks > 160 {
+			if k.target = k.Drive(k.target); ticks > 160 {
 				t.Fatalf("%+v never arrives", start)
 			}
 		}

@@ -30,7 +30,7 @@ func (s *State) Step(orders []Order) (expelled []game.Notice) {
 	s.flyShells(&before)
 	for i := range s.count {
 		if k := &s.karts[i]; k.in() {
-			k.drive()
+			k.target = k.Drive(k.target)
 		}
 	}
 	if s.inFlight > 0 {
@@ -107,14 +107,14 @@ func (s *State) flyShells(before *positions) {
 	}
 }
 
-func (k *racer) drive() {
+// Drive moves the kart for one tick, and returns its next target: the same, or its position once it has arrived.
+func (k *Kart) Drive(target Vec) Vec {
 	if k.Moving = false; k.Stunned > 0 {
-		return
+		return target
 	}
-	way := k.target.Sub(k.Pos)
+	way := target.Sub(k.Pos)
 	if way.Len() <= ArrivalRadius {
-		k.target = k.Pos
-		return
+		return k.Pos
 	}
 	// A kart that turned towards a point inside its turning circle would go round it for ever.
 	const turningRadius, unreachable = KartSpeed / TurnRate, 5.6
@@ -123,6 +123,7 @@ func (k *racer) drive() {
 		k.steer(way)
 	}
 	k.Pos, k.Moving = k.Pos.Add(k.Heading).Clamped(), true
+	return target
 }
 
 // touch ends the shells that meet their targets, and notes who scores.
@@ -161,10 +162,14 @@ func passesWithin(from, to Vec, radius float64) bool {
 	return when <= 1 && from.Add(change.Scale(when)).Len() <= radius
 }
 
+// CountDown runs the kart's timers for one tick.
+func (k *Kart) CountDown() {
+	k.Cooldown, k.Stunned, k.Invulnerable = max(0, k.Cooldown-1), max(0, k.Stunned-1), max(0, k.Invulnerable-1)
+}
+
 func (s *State) countDown() {
 	for i := range s.count {
-		k := &s.karts[i]
-		k.Cooldown, k.Stunned, k.Invulnerable = max(0, k.Cooldown-1), max(0, k.Stunned-1), max(0, k.Invulnerable-1)
+		s.karts[i].CountDown()
 	}
 	kept := 0
 	for i := range s.inFlight {

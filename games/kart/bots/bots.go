@@ -7,6 +7,7 @@ import (
 
 	"github.com/scrim/scrim/game"
 	"github.com/scrim/scrim/games/kart"
+	"github.com/scrim/scrim/games/kart/bots/champion"
 )
 
 // All lists the bots, weakest first.
@@ -15,6 +16,7 @@ func All() []game.Builtin[*kart.View, kart.Order] {
 		{Name: "random", Doc: "drives and fires at random", New: Random},
 		{Name: "collector", Doc: "drives to the nearest box and never fires, like the contest's starter", New: Collector},
 		{Name: "hunter", Doc: "collects, lines up and takes sure shots, like the contest's Construction", New: Hunter},
+		{Name: "champion", Doc: "searches for routes on which it can fire and not be hit, and dodges", New: champion.New},
 	}
 }
 

@@ -1,12 +1,14 @@
 package bots
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/scrim/scrim/draw"
 	"github.com/scrim/scrim/game"
 	"github.com/scrim/scrim/game/gametest"
 	"github.com/scrim/scrim/games/kart"
+	"github.com/scrim/scrim/games/kart/bots/champion"
 	"github.com/scrim/scrim/match"
 )
 
@@ -29,6 +31,25 @@ func TestHunterBeatsCollectorsWhoCollectAndNeverFire(t *testing.T) {
 	}
 	if wins < 95 {
 		t.Error(wins)
+	}
+}
+
+func TestChampionComesFirstAmongHunters(t *testing.T) {
+	for _, karts := range []int{2, 4} {
+		wins := 0
+		for seed := range uint64(20) {
+			seats := append([]player{{New: champion.New}}, slices.Repeat([]player{{New: Hunter}}, karts-1)...)
+			result, err := match.Play(t.Context(), kart.Game(), match.Config{Seed: seed}, seats...)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if result.Players[0].Rank == 1 {
+				wins++
+			}
+		}
+		if wins < 17 {
+			t.Errorf("first in %d of 20 matches of %d", wins, karts)
+		}
 	}
 }
 

@@ -9,9 +9,6 @@ import (
 	"github.com/scrim/scrim/internal/portable"
 )
 
-// shellRange is how far a shell flies.
-const shellRange = kart.ShellSpeed * kart.ShellLife
-
 type hunter struct {
 	shotRange, coneNear, coneWidening float64
 	parryRange, parryCone, tailRange  float64
@@ -115,7 +112,7 @@ func alignment(me *kart.Kart, way kart.Vec) float64 {
 }
 
 func (h *hunter) leastAlignment(distance float64) float64 {
-	return h.coneNear - float64(h.coneWidening*distance)/shellRange
+	return h.coneNear - float64(h.coneWidening*distance)/kart.ShellRange
 }
 
 func (h *hunter) lineUp(me, enemy *kart.Kart) kart.Order {
