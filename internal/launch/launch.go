@@ -236,7 +236,7 @@ func (l Launcher) commandBot(text string) (Bot, error) {
 func (l Launcher) folderBot(ctx context.Context, folder string) (Bot, error) {
 	file, err := botfile.ReadBot(filepath.Join(folder, botfile.Name), l.Game.Info())
 	if errors.Is(err, fs.ErrNotExist) {
-		return Bot{}, NotFoundError{fmt.Errorf("the folder has no %s; add one, or name the bot's main file%s", botfile.Name, SuggestFile(botfile.Name, folder))}
+		return Bot{}, NotFoundError{fmt.Errorf("the folder has no %s (spelt just so); add one, or name the bot's main file", botfile.Name)}
 	}
 	if err != nil {
 		return Bot{}, err

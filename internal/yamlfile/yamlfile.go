@@ -3,6 +3,7 @@ package yamlfile
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"reflect"
@@ -19,6 +20,8 @@ import (
 const (
 	maxBytes       = 1 << 20
 	maxCollections = 5000
+	maxKeys        = 10_000
+	maxAliases     = 200
 )
 
 // Read gives the text of a file to parse, and names the file in its errors.
@@ -35,12 +38,47 @@ func Read[T any](path string, parse func([]byte) (T, error)) (content T, err err
 
 // Decode reads one document. The keys of a struct may be in any case, and others are refused.
 func Decode(text []byte, into any) error {
+	count := func(marks ...string) (n int) {
+		for _, mark := range marks {
+			n += bytes.Count(text, []byte(mark))
+		}
+		return n
+	}
 	// The parser's memory grows with the square of the nesting, and no depth exceeds the count of what can open a level.
-	if openings := bytes.Count(text, []byte("[")) + bytes.Count(text, []byte("{")) + bytes.Count(text, []byte("- ")); openings > maxCollections {
+	if count("[", "{", "- ", "? ", "&") > maxCollections {
 		return fmt.Errorf("it has more than %d lists and maps, nested or not", maxCollections)
 	}
+	// Its time grows with the square of a map's keys.
+	if count(":") > maxKeys {
+		return fmt.Errorf("it has more than %d keys", maxKeys)
+	}
 	if err := decode(text, into); err != nil {
-		return errors.New(strings.TrimSpace(yaml.FormatError(err, false, true)))
+		return explain(err, text)
+	}
+	return nil
+}
+
+// explain shows the lines around a fault, and names a cause that cannot be seen in them.
+func explain(err error, text []byte) error {
+	lines := strings.Split(strings.TrimSpace(yaml.FormatError(err, false, true)), "\n")
+	for i, line := range lines {
+		lines[i] = fmt.Sprintf("%.200s", line)
+	}
+	if at := bytes.Index(text, []byte("\u00a0")); at >= 0 {
+		lines = append(lines, fmt.Sprintf("line %d has a no-break space, which YAML does not take for a space", 1+bytes.Count(text[:at], []byte("\n"))))
+	}
+	return errors.New(strings.Join(lines, "\n"))
+}
+
+// checkAliases keeps a few lines from standing for millions of values.
+func checkAliases(body ast.Node) error {
+	if len(ast.Filter(ast.AliasType, body)) > maxAliases {
+		return fmt.Errorf("it has more than %d aliases", maxAliases)
+	}
+	for _, anchor := range ast.Filter(ast.AnchorType, body) {
+		if inner := ast.Filter(ast.AliasType, anchor); len(inner) > 0 {
+			return &yaml.SyntaxError{Message: "a value with an anchor cannot hold an alias", Token: inner[0].GetToken()}
+		}
 	}
 	return nil
 }
@@ -55,7 +93,7 @@ func decode(text []byte, into any) error {
 	case 0:
 		return nil
 	case 1:
-		if err := checkKeys(documents[0].Body, reflect.TypeOf(into)); err != nil {
+		if err := cmp.Or(checkAliases(documents[0].Body), checkKeys(documents[0].Body, reflect.TypeOf(into))); err != nil {
 			return err
 		}
 		return yaml.NodeToValue(documents[0].Body, into, yaml.Strict())
