@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"os"
 	"path/filepath"
@@ -13,13 +12,12 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
-	xterm "golang.org/x/term"
 
 	"github.com/scrim/scrim/game"
 	"github.com/scrim/scrim/games"
+	"github.com/scrim/scrim/internal/cluster"
 	"github.com/scrim/scrim/internal/jsonx"
 	"github.com/scrim/scrim/internal/lab"
 	"github.com/scrim/scrim/internal/launch"
@@ -47,13 +45,28 @@ func findGame(name string) (games.Playable, error) {
 type runFlags struct {
 	dir    string
 	jobs   number
+	listen string
 	asJSON *bool
 }
 
 func (f *runFlags) addTo(command *cobra.Command) {
-	f.jobs, f.asJSON = number{value: uint64(runtime.GOMAXPROCS(0)), low: 1, high: 1024}, jsonFlag(command)
-	command.Flags().Var(&f.jobs, "jobs", "matches to play at once (default the number of processors)")
+	f.asJSON = jsonFlag(command)
+	jobsFlag(command, &f.jobs, 0)
+	command.Flags().StringVar(&f.listen, "listen", "", "let other machines join at `HOST:PORT`, or through your own NATS at a URL")
 	dirFlag(command, &f.dir)
+	command.PreRunE = func(*cobra.Command, []string) error {
+		if f.listen != "" {
+			return cluster.CheckAddress(f.listen)
+		} else if f.jobs.value == 0 {
+			return errors.New("with --jobs 0 this machine plays nothing, so it needs --listen")
+		}
+		return nil
+	}
+}
+
+func jobsFlag(command *cobra.Command, jobs *number, least uint64) {
+	*jobs = number{value: uint64(runtime.GOMAXPROCS(0)), low: least, high: 1024}
+	command.Flags().Var(jobs, "jobs", "matches to play at once on this machine (default the number of processors)")
 }
 
 func dirFlag(command *cobra.Command, dir *string) {
@@ -94,6 +107,9 @@ func (f *labFlags) start(command *cobra.Command, kind, gameName string, bots []s
 			bot, err := launcher.Prepare(ctx, argument)
 			if err == nil && bot.Remote != nil {
 				err = usageError(errors.New("a run starts its bots itself, so it has no remote seat"))
+			}
+			if err == nil && f.listen != "" {
+				err = bot.CheckTravel()
 			}
 			if err != nil {
 				return err
@@ -161,14 +177,9 @@ func arenaOf(g games.Playable, options settings) string {
 	_, _ = fmt.Fprintln(digest, g.Info().Rules, map[string]string(options))
 	if outside, isFile := g.(*referee.Game); isFile {
 		_, _ = fmt.Fprintln(digest, outside.Referee, outside.Output)
-		for word := range strings.FieldsSeq(outside.Referee) {
-			if word = strings.Trim(word, `"'`); !filepath.IsAbs(word) {
-				word = filepath.Join(outside.Folder, word)
-			}
-			if info, err := os.Stat(word); err == nil && info.Mode().IsRegular() {
-				content, _ := os.ReadFile(word)
-				_, _ = digest.Write(content)
-			}
+		for _, path := range launch.FilesIn(outside.Referee, outside.Folder) {
+			content, _ := os.ReadFile(path)
+			_, _ = digest.Write(content)
 		}
 	}
 	return fmt.Sprintf("%s %.8x", g.Info().Name, digest.Sum(nil))
@@ -182,7 +193,13 @@ func (f *runFlags) play(ctx context.Context, command *cobra.Command, find func(*
 	}
 	defer func() { _ = runs.Close() }()
 	progress := newProgress(command.ErrOrStderr())
-	l := &lab.Lab{Store: runs, Jobs: int(f.jobs.value), Progress: progress.show}
+	l := &lab.Lab{Store: runs, Jobs: int(f.jobs.value), Progress: progress.show, Notice: progress.notice, Dir: f.dir}
+	if f.listen != "" {
+		if l.Hub, err = cluster.Listen(ctx, f.listen, f.dir); err != nil {
+			return fmt.Errorf("--listen: %w", err)
+		}
+		defer l.Hub.Close()
+	}
 	run, err := find(l)
 	if err != nil {
 		return err
@@ -190,6 +207,12 @@ func (f *runFlags) play(ctx context.Context, command *cobra.Command, find func(*
 	resume := []string{"scrim", "resume", strconv.Itoa(run.ID)}
 	if f.dir != defaultDir {
 		resume = append(resume, "--dir", f.dir)
+	}
+	if f.listen != "" {
+		resume = append(resume, "--listen", f.listen)
+	}
+	if f.jobs.value == 0 {
+		resume = append(resume, "--jobs", "0")
 	}
 	_, _ = fmt.Fprintf(progress.to, "run %d: %s %s\n", run.ID, run.Kind, term.Line(run.Title))
 	outcome, err := l.Play(ctx, run)
@@ -209,35 +232,4 @@ func (f *runFlags) play(ctx context.Context, command *cobra.Command, find func(*
 	}
 	printReport(out, outcome)
 	return out.err
-}
-
-// progress rewrites one line of a terminal, and otherwise adds a line now and then.
-type progress struct {
-	to      io.Writer
-	width   int // 0 unless it is a terminal
-	shownAt time.Time
-}
-
-func newProgress(to io.Writer) *progress {
-	p := &progress{to: to}
-	if file, isFile := to.(*os.File); isFile {
-		p.width, _, _ = xterm.GetSize(int(file.Fd()))
-	}
-	return p
-}
-
-func (p *progress) show(line string) {
-	const logEvery = 5 * time.Second
-	if line = term.Line(line); p.width > 0 {
-		_, _ = fmt.Fprintf(p.to, "\r\x1b[K%.*s", p.width-1, line)
-	} else if time.Since(p.shownAt) >= logEvery {
-		_, _ = fmt.Fprintln(p.to, line)
-		p.shownAt = time.Now()
-	}
-}
-
-func (p *progress) clear() {
-	if p.width > 0 {
-		_, _ = io.WriteString(p.to, "\r\x1b[K")
-	}
 }

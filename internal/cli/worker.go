@@ -1,5 +1,58 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
 
-func clusterCommands() []*cobra.Command { return nil }
+	"github.com/spf13/cobra"
+
+	"github.com/scrim/scrim/internal/cluster"
+	"github.com/scrim/scrim/internal/lab"
+	"github.com/scrim/scrim/internal/launch"
+)
+
+const secretVariable = "SCRIM_SECRET"
+
+func clusterCommands() []*cobra.Command { return []*cobra.Command{newWorker()} }
+
+func newWorker() *cobra.Command {
+	var dir string
+	var jobs number
+	command := &cobra.Command{
+		Use:   "worker ADDRESS --secret SECRET",
+		Short: "Play matches for another machine",
+		Long: "Play matches for a compare, league or tune that was given --listen, which prints the line to paste here.\n" +
+			"A worker builds and runs the bots that it is sent, with your rights. It stays for later runs, until you stop it.",
+		Args: needs(1, 1, "an address; paste the line that --listen printed on the first machine"),
+	}
+	jobsFlag(command, &jobs, 1)
+	dirFlag(command, &dir)
+	secret := command.Flags().String("secret", "", "the `SECRET` that the first machine printed (default $"+secretVariable+")")
+	once := command.Flags().Bool("once", false, "exit when a run has finished")
+	command.RunE = func(command *cobra.Command, arguments []string) (err error) {
+		text := cmp.Or(*secret, os.Getenv(secretVariable))
+		if err := cluster.CheckAddress(arguments[0]); err != nil {
+			return usageError(err)
+		} else if text == "" {
+			return usageError(errors.New("the secret is missing; paste the whole line that --listen printed on the first machine"))
+		}
+		// Bots inherit the environment.
+		if err := os.Unsetenv(secretVariable); err != nil {
+			return err
+		}
+		launcher := launch.Launcher{Dir: dir, Progress: command.ErrOrStderr()}
+		worker := &cluster.Worker{
+			Address: arguments[0], Slots: int(jobs.value), Once: *once, Notice: newProgress(command.ErrOrStderr()).notice,
+			Prepare: func(ctx context.Context, brief []byte, fetch cluster.Fetch) (cluster.Do, error) {
+				return lab.Prepare(ctx, launcher, brief, fetch)
+			},
+		}
+		if worker.Secret, err = cluster.ParseSecret(text); err != nil {
+			return err
+		}
+		return stoppable(worker.Run)
+	}
+	return command
+}

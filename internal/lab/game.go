@@ -3,10 +3,13 @@ package lab
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
+	"sync"
 
 	"github.com/scrim/scrim/game"
 	"github.com/scrim/scrim/games"
+	"github.com/scrim/scrim/internal/launch"
 	"github.com/scrim/scrim/internal/store"
 	"github.com/scrim/scrim/match"
 )
@@ -16,50 +19,106 @@ const (
 	maxReplayBytes = 16 << 20
 )
 
-// playGame plays one game of a block into its place there, and returns it ready to be saved.
-func (p *pool) playGame(ctx context.Context, t task) (store.Row, error) {
-	b, seating := t.block, t.block.seatings[t.number]
-	config := match.Config{Seed: b.seed, Options: b.options, NoDrawings: true}
-	players, err := p.seat(b, seating)
-	if err != nil {
-		return store.Row{}, err
+// task is one game of a block.
+type task struct {
+	block  *block
+	number int
+}
+
+// outcome is a task that has been played.
+type outcome struct {
+	task
+	game   store.Game
+	replay []byte
+}
+
+// blank returns the outcome of a task, with what is known before it is played.
+func (t task) blank() outcome {
+	seating := t.block.seatings[t.number]
+	seats := make([]store.Seat, len(seating))
+	for seat, bot := range seating {
+		seats[seat].Bot = bot
 	}
-	played := &b.games[t.number]
-	*played = store.Game{Block: b.index, Number: t.number, Seed: b.seed, Seats: make([]store.Seat, len(seating))}
-	for ; ; played.Retries++ {
-		var replay cappedBuffer
-		if b.replays != nil {
-			config.Replay = &replay
+	return outcome{task: t, game: store.Game{Block: t.block.index, Number: t.number, Seed: t.block.seed, Seats: seats}}
+}
+
+// keeping says which replays a report may come to show: those with a fault, and a bot's losses by less than a margin.
+type keeping struct {
+	any    bool
+	loser  int
+	margin float64
+}
+
+// keeping only gets stricter as a run goes on, so one that is out of date still misses nothing.
+func (p *pool) keeping() keeping {
+	k := keeping{any: p.keepsReplays, margin: math.Inf(-1)}
+	if c, compares := p.plan.(*comparer); compares {
+		if k.loser, k.margin = c.candidate, math.Inf(1); len(c.losses) == worstLosses {
+			k.margin = c.losses[worstLosses-1].Margin
 		}
-		result, err := p.playMatch(ctx, config, players, played.Retries > 0)
+	}
+	return k
+}
+
+func (k keeping) wants(seats []store.Seat) bool {
+	for i, seat := range seats {
+		if seat.Fault != nil || seat.Bot == k.loser && share(seats, i) < 0.5 && marginOf(seats, i) < k.margin {
+			return true
+		}
+	}
+	return false
+}
+
+// umpire plays single games, on the first machine or on a worker.
+type umpire struct {
+	game games.Playable
+	bots []launch.Bot
+	// alone is held by a match that is played again because the machine was overloaded.
+	alone sync.RWMutex
+}
+
+func (u *umpire) play(ctx context.Context, t task, keep keeping) (outcome, error) {
+	b, played := t.block, t.blank()
+	config := match.Config{Seed: b.seed, Options: b.options, NoDrawings: true}
+	players, err := u.seat(b, b.seatings[t.number])
+	if err != nil {
+		return outcome{}, err
+	}
+	for g := &played.game; ; g.Retries++ {
+		var replay *cappedBuffer
+		if keep.any {
+			replay = new(cappedBuffer)
+			config.Replay = replay
+		}
+		result, err := u.playMatch(ctx, config, players, g.Retries > 0)
 		if err != nil {
-			return store.Row{}, fmt.Errorf("seed %d: %w", b.seed, err)
+			return outcome{}, fmt.Errorf("seed %d: %w", b.seed, err)
 		}
 		if !slices.ContainsFunc(result.Players, func(p game.PlayerResult) bool { return p.Fault != nil && p.Fault.Starved }) {
-			played.Size, played.Turns = result.Options.Int(game.Size), result.Turns
+			g.Size, g.Turns = result.Options.Int(game.Size), result.Turns
 			for seat, player := range result.Players {
-				played.Seats[seat] = store.Seat{Bot: seating[seat], Standing: player.Standing, Fault: player.Fault}
+				g.Seats[seat].Standing, g.Seats[seat].Fault = player.Standing, player.Fault
 			}
-			if b.replays != nil && len(replay) <= maxReplayBytes {
-				b.replays[t.number] = replay
+			if keep.any && len(*replay) <= maxReplayBytes && keep.wants(g.Seats) {
+				played.replay = *replay
 			}
-			return played.Row()
+			return played, nil
 		}
-		if played.Retries == mostRetries {
-			return store.Row{}, fmt.Errorf("seed %d: a bot timed out %d times while waiting for a processor; free the machine, or allow more time with --set turn_ms", b.seed, mostRetries+1)
+		if g.Retries == mostRetries {
+			return outcome{}, fmt.Errorf("seed %d: a bot timed out %d times while waiting for a processor; free the machine, or allow more time with --set turn_ms", b.seed, mostRetries+1)
 		}
 	}
 }
 
-func (s *session) seat(b *block, seating []int) ([]games.Player, error) {
+func (u *umpire) seat(b *block, seating []int) ([]games.Player, error) {
 	players := make([]games.Player, len(seating))
 	options := b.options
 	for seat, number := range seating {
-		bot := &s.spec.Bots[number]
+		bot := &u.bots[number]
 		// Overrides may depend on what the seed decides.
 		if len(bot.Tuning.Overrides) > 0 {
 			var err error
-			if options, err = s.game.Info().Resolve(b.options, b.seed); err != nil {
+			if options, err = u.game.Info().Resolve(b.options, b.seed); err != nil {
 				return nil, err
 			}
 		}
@@ -68,14 +127,14 @@ func (s *session) seat(b *block, seating []int) ([]games.Player, error) {
 	return players, nil
 }
 
-func (p *pool) playMatch(ctx context.Context, config match.Config, players []games.Player, alone bool) (game.Result, error) {
-	lock := p.alone.RLocker()
+func (u *umpire) playMatch(ctx context.Context, config match.Config, players []games.Player, alone bool) (game.Result, error) {
+	lock := u.alone.RLocker()
 	if alone {
-		lock = &p.alone
+		lock = &u.alone
 	}
 	lock.Lock()
 	defer lock.Unlock()
-	return p.game.Play(ctx, config, players...)
+	return u.game.Play(ctx, config, players...)
 }
 
 // cappedBuffer stops growing just past maxReplayBytes.

@@ -28,10 +28,9 @@ func (o *overloaded) Play(context.Context, match.Config, ...games.Player) (game.
 }
 
 func playOverloaded(t *testing.T, starvations int) (store.Game, error) {
-	p := &pool{session: &session{game: &overloaded{starvations: starvations}, spec: Spec{Bots: []launch.Bot{{Builtin: "a"}, {Builtin: "b"}}}}}
-	b := &block{seatings: [][]int{{0, 1}}, games: make([]store.Game, 1)}
-	_, err := p.playGame(t.Context(), task{block: b})
-	return b.games[0], err
+	u := &umpire{game: &overloaded{starvations: starvations}, bots: []launch.Bot{{Builtin: "a"}, {Builtin: "b"}}}
+	played, err := u.play(t.Context(), task{block: &block{seatings: [][]int{{0, 1}}}}, keeping{})
+	return played.game, err
 }
 
 func TestStarvedTimeoutIsPlayedAgainAndNotScored(t *testing.T) {

@@ -16,6 +16,7 @@ import (
 
 	"github.com/scrim/scrim/game"
 	"github.com/scrim/scrim/games"
+	"github.com/scrim/scrim/internal/cluster"
 	"github.com/scrim/scrim/internal/launch"
 	"github.com/scrim/scrim/internal/referee"
 	"github.com/scrim/scrim/internal/stats"
@@ -43,6 +44,8 @@ type Spec struct {
 	Identities []string
 	// Games is the budget. A comparison without one runs until its test decides.
 	Games int
+	// Window is the least number of blocks that are planned ahead of their results, and so can be played at once.
+	Window int
 
 	Test   stats.Test
 	Margin bool
@@ -69,10 +72,16 @@ func (s *Spec) playable() (games.Playable, error) {
 // Lab plays runs.
 type Lab struct {
 	Store *store.Store
-	// Jobs is how many matches are played at once. It never changes a result.
+	// Jobs is how many matches this machine plays at once. It never changes a result.
 	Jobs int
 	// Progress is told how a run stands, a few times a second.
 	Progress func(line string)
+
+	// Hub, if set, lets other machines play too. Notice is then told how they join, and who has.
+	Hub    *cluster.Hub
+	Notice func(line string)
+	// Dir is the folder for stored data, which is never sent to them.
+	Dir string
 }
 
 // Report is the outcome of a run: a *[Comparison], *[Standings] or *[Tuning].
@@ -89,6 +98,12 @@ func (l *Lab) Create(spec Spec, arena, title string) (store.Run, error) {
 			return store.Run{}, err
 		}
 		spec.Identities = append(spec.Identities, identity)
+	}
+	// Tuning loses next to nothing by lagging a thirtieth of its budget. The machines
+	// at hand must not matter, or a cluster would give other results than a laptop.
+	const gamesPerBlock, lag, widest = 2, 30, 4096
+	if spec.Kind == Tune {
+		spec.Window = min(spec.Games/gamesPerBlock/lag, widest)
 	}
 	var err error
 	if spec.Kind == League {
@@ -126,7 +141,9 @@ func (l *Lab) Play(ctx context.Context, run store.Run) (Report, error) {
 		s.game, err = s.spec.playable()
 	}
 	if err == nil && run.Outcome == "" {
-		err = s.checkBots()
+		if err = s.checkBots(); err == nil && l.Hub != nil {
+			s.crew, err = s.hire(ctx)
+		}
 	}
 	if err != nil {
 		return nil, err
@@ -136,6 +153,9 @@ func (l *Lab) Play(ctx context.Context, run store.Run) (Report, error) {
 	if err == nil {
 		s.run.Outcome = report.Headline()
 		err = l.Store.Finish(s.run)
+	}
+	if s.crew != nil {
+		s.crew.dismiss(err == nil)
 	}
 	return report, err
 }
@@ -148,6 +168,7 @@ type session struct {
 	game    games.Playable
 	maxSeed uint64
 	trouble Trouble
+	crew    *crew // nil without a hub
 }
 
 func (s *session) checkBots() error {
@@ -168,6 +189,7 @@ type block struct {
 	index   int
 	seed    uint64
 	options game.Options
+	variant int // the place of options in the spec
 	// seatings holds each game's bots, by seat. A run's last block may be cut short.
 	seatings [][]int
 	short    bool
@@ -184,7 +206,8 @@ type block struct {
 func (s *session) newBlock(number int) (*block, *rand.Rand) {
 	const stride = 0x9e3779b97f4a7c15 // odd, and seeds are counted modulo a power of two
 	seed := (game.BotSeed(s.spec.Seed, 0) + uint64(number)*stride) & s.maxSeed
-	return &block{seed: seed, options: s.spec.Variants[number%len(s.spec.Variants)]}, rand.New(rand.NewPCG(s.spec.Seed, uint64(number)))
+	variant := number % len(s.spec.Variants)
+	return &block{seed: seed, options: s.spec.Variants[variant], variant: variant}, rand.New(rand.NewPCG(s.spec.Seed, uint64(number)))
 }
 
 // rotate adds a game for each cyclic rotation of a line-up.

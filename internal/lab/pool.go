@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"iter"
+	"slices"
 	"sync"
 	"time"
 
@@ -34,8 +35,9 @@ type pool struct {
 	window       int
 	keepsReplays bool
 	cancel       context.CancelFunc
-	// alone is held by a match that is played again because the machine was overloaded.
-	alone sync.RWMutex
+	umpire       umpire
+	// stirred is changed's twin for the dispatcher, and nil without one.
+	stirred chan struct{}
 
 	mutex   sync.Mutex
 	changed sync.Cond
@@ -48,11 +50,8 @@ type pool struct {
 	fresh   int // games played by this process
 	done    bool
 	err     error
-}
 
-type task struct {
-	block  *block
-	number int
+	remoteWorkers, remoteSlots int
 }
 
 // play plays a plan from the run's next block on.
@@ -65,8 +64,13 @@ func (s *session) play(ctx context.Context, plan plan, window int, keepsReplays 
 	defer stop()
 	matches, cancel := context.WithCancel(ctx)
 	defer cancel()
-	p := &pool{session: s, plan: plan, window: window, keepsReplays: keepsReplays, cancel: cancel, planned: s.run.Blocks, stored: stored}
-	p.changed.L = &p.mutex
+	p := &pool{
+		session: s, plan: plan, window: max(window, s.spec.Window), keepsReplays: keepsReplays, cancel: cancel,
+		umpire: umpire{game: s.game, bots: s.spec.Bots}, planned: s.run.Blocks, stored: stored,
+	}
+	if p.changed.L = &p.mutex; s.crew != nil {
+		p.stirred = make(chan struct{}, 1)
+	}
 	p.advance()
 
 	finished := make(chan struct{})
@@ -74,6 +78,9 @@ func (s *session) play(ctx context.Context, plan plan, window int, keepsReplays 
 		var workers sync.WaitGroup
 		for range s.Jobs {
 			workers.Go(func() { p.work(matches) })
+		}
+		if s.crew != nil {
+			p.dispatch(matches)
 		}
 		workers.Wait()
 		close(finished)
@@ -99,8 +106,11 @@ func (p *pool) save(elapsed time.Duration) string {
 	if left := p.gamesLeft(); p.fresh > 0 && left > 0 && left < 1e9 {
 		line += ", about " + time.Duration(float64(elapsed)*left/float64(p.fresh)).Round(time.Second).String() + " left"
 	}
+	if p.crew != nil {
+		line += fmt.Sprintf(", workers: %d", p.remoteWorkers)
+	}
 	p.unsaved = make([]store.Row, 0, len(rows))
-	p.changed.Broadcast()
+	p.stir()
 	p.mutex.Unlock()
 	if len(rows) > 0 {
 		if err := p.Store.Save(run, rows); err != nil {
@@ -130,20 +140,58 @@ func (p *pool) work(ctx context.Context) {
 			p.changed.Wait()
 			continue
 		}
-		t := p.queue[0]
+		t, keep := p.queue[0], p.keeping()
 		p.queue = p.queue[1:]
 		p.mutex.Unlock()
-		row, err := p.playGame(ctx, t)
+		var row store.Row
+		played, err := p.umpire.play(ctx, t, keep)
+		if err == nil {
+			row, err = played.game.Row()
+		}
 		p.mutex.Lock()
 		if err != nil {
 			p.end(err)
 			return
 		}
-		p.unsaved, p.fresh = append(p.unsaved, row), p.fresh+1
-		if t.block.missing--; t.block.missing == 0 && !p.done {
+		if p.finish(&played, row); t.block.missing == 0 {
 			p.advance()
 		}
 	}
+}
+
+func (p *pool) finish(o *outcome, row store.Row) {
+	b := o.block
+	if b.games[o.number] = o.game; b.replays != nil {
+		b.replays[o.number] = o.replay
+	}
+	p.unsaved, p.fresh, b.missing = append(p.unsaved, row), p.fresh+1, b.missing-1
+}
+
+// putBack has tasks played first, since they hold up those that came after them.
+func (p *pool) putBack(tasks []task) {
+	if len(tasks) > 0 {
+		slices.SortFunc(tasks, func(a, b task) int { return a.block.index - b.block.index })
+		p.queue = slices.Concat(tasks, p.queue)
+	}
+}
+
+func (p *pool) stir() {
+	p.changed.Broadcast()
+	select {
+	case p.stirred <- struct{}{}:
+	default:
+	}
+}
+
+// width is the window. A comparison's plan does not depend on results, so it may widen for workers.
+func (p *pool) width() int {
+	const perSlot, perSlotWithReplays, most = 8192, 32, 1 << 16
+	if _, compares := p.plan.(*comparer); !compares {
+		return p.window
+	} else if p.keepsReplays {
+		return max(1, p.window+perSlotWithReplays*p.remoteSlots)
+	}
+	return max(1, min(p.window+perSlot*p.remoteSlots, most))
 }
 
 func (p *pool) end(err error) {
@@ -157,7 +205,7 @@ func (p *pool) end(err error) {
 // advance records the blocks that are complete, and plans one more for each.
 func (p *pool) advance() {
 	for !p.done {
-		for len(p.open) < p.window && p.planOne() {
+		for len(p.open) < p.width() && p.planOne() {
 			p.planned++
 		}
 		if len(p.open) == 0 {
@@ -173,7 +221,7 @@ func (p *pool) advance() {
 			p.end(err)
 		}
 	}
-	p.changed.Broadcast()
+	p.stir()
 }
 
 func (p *pool) planOne() bool {

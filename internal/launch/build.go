@@ -84,11 +84,8 @@ func (l Launcher) cached(ctx context.Context, source, folder, key string, build 
 	defer unlock()
 	// A build is made in its final place, since tools write that path into what they make. The stamp says that it finished.
 	stamp := out + ".built"
-	if text, err := os.ReadFile(stamp); err == nil {
-		_, missing := os.Stat(out)
-		if current, err := stampFor(folder, strings.Split(string(text), "\n")[1:]); err == nil && missing == nil && current == string(text) {
-			return out, os.Chtimes(stamp, time.Now(), time.Now())
-		}
+	if _, current := stampedInputs(out, folder); current {
+		return out, os.Chtimes(stamp, time.Now(), time.Now())
 	}
 	if source != "" {
 		_, _ = fmt.Fprintf(l.Progress, "building %s\n", term.Line(source))
@@ -106,6 +103,17 @@ func (l Launcher) cached(ctx context.Context, source, folder, key string, build 
 	}
 	dropUnused(builds)
 	return out, os.WriteFile(stamp, []byte(text), 0o666)
+}
+
+// stampedInputs returns the inputs that a build's stamp lists, and whether the build is whole and they are unchanged.
+func stampedInputs(out, folder string) (inputs []string, current bool) {
+	text, err := os.ReadFile(out + ".built")
+	if _, missing := os.Stat(out); err != nil || missing != nil {
+		return nil, false
+	}
+	inputs = strings.Split(string(text), "\n")[1:]
+	now, err := stampFor(folder, inputs)
+	return inputs, err == nil && now == string(text)
 }
 
 // stampFor returns the fingerprint of inputs and then their names, one a line.

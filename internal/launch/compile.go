@@ -19,6 +19,12 @@ type recipe struct {
 	// dependencies, if set, is the command that prints a make rule with the inputs
 	// that only the compiler can find. That is slow, so it runs once for a build.
 	dependencies func(out string) []string
+	// root, if set, is a folder above the source from which on the folders' names matter.
+	root string
+}
+
+func (r recipe) key(folder string) (string, error) {
+	return fingerprint(folder, r.inputs, slices.Concat(r.build(""), r.env))
 }
 
 // compiler makes the recipe for a main file.
@@ -48,7 +54,7 @@ func (l Launcher) compile(ctx context.Context, plan compiler, main string) (run 
 		return nil, "", err
 	}
 	folder := filepath.Dir(main)
-	key, err := fingerprint(folder, r.inputs, slices.Concat(r.build(""), r.env))
+	key, err := r.key(folder)
 	if err != nil {
 		return nil, "", err
 	}
@@ -56,7 +62,7 @@ func (l Launcher) compile(ctx context.Context, plan compiler, main string) (run 
 		if err := runBuild(ctx, proc.Command{Args: r.build(out), Dir: folder, Env: r.env}); err != nil {
 			return nil, err
 		}
-		if after, err := fingerprint(folder, r.inputs, slices.Concat(r.build(""), r.env)); err != nil || after != key {
+		if after, err := r.key(folder); err != nil || after != key {
 			return nil, errEdited
 		}
 		if r.dependencies == nil {

@@ -30,6 +30,7 @@ func (l Launcher) fileBot(ctx context.Context, path string) (Bot, error) {
 	var err error
 	if plan := compilerFor(extension); plan != nil {
 		words, bot.Build, err = l.compile(ctx, plan, path)
+		bot.Source = path
 	} else if l.Snapshot {
 		bot.Build, err = l.copyFolder(ctx, bot.Dir, filepath.Base(path), "")
 		bot.Dir, words[len(words)-1] = bot.Build, filepath.Join(bot.Build, filepath.Base(path))

@@ -13,12 +13,12 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 
 	"github.com/scrim/scrim/game"
 	"github.com/scrim/scrim/games"
 	"github.com/scrim/scrim/internal/botfile"
 	"github.com/scrim/scrim/internal/proc"
+	"github.com/scrim/scrim/internal/release"
 )
 
 // Launcher prepares bots for one game.
@@ -51,6 +51,8 @@ type Bot struct {
 	Dir string
 	// Build is the folder of a program's copy or build, if it has one. Its name is the hash of the sources.
 	Build string
+	// Source is the file or bot.yaml that a program was built from, if it was built.
+	Source string `json:",omitempty"`
 }
 
 // Player returns the bot as it plays a match with these options, and with any values changed.
@@ -73,7 +75,7 @@ func (b *Bot) Identity() (string, error) {
 	digest := sha256.New()
 	switch {
 	case b.Builtin != "":
-		build, err := ownBuild()
+		build, err := release.ProgramHash()
 		if err != nil {
 			return "", err
 		}
@@ -91,14 +93,6 @@ func (b *Bot) Identity() (string, error) {
 	_, _ = io.WriteString(digest, b.Tuning.YAML())
 	return fmt.Sprintf("%.16x", digest.Sum(nil)), nil
 }
-
-var ownBuild = sync.OnceValues(func() (string, error) {
-	path, err := os.Executable()
-	if err != nil {
-		return "", err
-	}
-	return fingerprint(path, []string{path}, nil)
-})
 
 // NotFoundError says that an argument names no bot at all, as opposed to one that is broken.
 type NotFoundError struct{ error }
@@ -242,6 +236,9 @@ func (l Launcher) folderBot(ctx context.Context, folder string) (Bot, error) {
 		return Bot{}, err
 	}
 	bot := Bot{Tuning: file.Tuning, Script: file.Run, Dir: folder}
+	if file.Build != "" {
+		bot.Source = filepath.Join(folder, botfile.Name)
+	}
 	if file.Build != "" || l.Snapshot {
 		if bot.Build, err = l.copyFolder(ctx, folder, botfile.Name, file.Build); err != nil {
 			return Bot{}, err

@@ -15,6 +15,8 @@ import (
 	"github.com/scrim/scrim/internal/files"
 )
 
+var errCommand = errors.New("the files of a command cannot be known; name the bot's file or folder")
+
 // Package returns the files of a snapshot, with a run.sh that plays it from any
 // folder and without scrim. A built-in bot brings scrim's own program along.
 func (b *Bot) Package(gameName string, options game.Options) ([]files.Entry, error) {
@@ -29,7 +31,7 @@ func (b *Bot) Package(gameName string, options game.Options) ([]files.Entry, err
 		}, err
 	}
 	if b.Build == "" {
-		return nil, NotFoundError{errors.New("the files of a command cannot be known; name the bot's file or folder")}
+		return nil, NotFoundError{errCommand}
 	}
 	entries, err := entriesOf(b.Build)
 	if err != nil {

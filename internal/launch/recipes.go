@@ -123,7 +123,7 @@ func javaRecipe(_ context.Context, main string) (recipe, error) {
 	inputs, err := sourcesUnder(root, ".java")
 	sourcePath := relativeTo(filepath.Dir(main), []string{root})[0]
 	return recipe{
-		inputs: append(inputs, main),
+		inputs: append(inputs, main), root: root,
 		build: func(out string) []string {
 			// With the class path set to the empty output, a stale class beside a source is never used.
 			return []string{"javac", "-g", "-encoding", "UTF-8", "-cp", out, "-sourcepath", sourcePath, "-d", out, "./" + filepath.Base(main)}

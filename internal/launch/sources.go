@@ -21,6 +21,13 @@ const (
 	maxSourceBytes = 2 << 30
 )
 
+var errTooLarge = fmt.Errorf("its folder holds more than %d files or %d GiB; give it a folder of its own", maxSourceFiles, maxSourceBytes>>30)
+
+// dataFolders are never sources, even if the folder for stored data is the bot's own.
+func (l Launcher) dataFolders() []string {
+	return []string{l.Dir, filepath.Join(l.Dir, "builds"), filepath.Join(l.Dir, "runs"), filepath.Join(l.Dir, "cluster")}
+}
+
 // sourcesOf lists a bot's files: those in its folder, less what git ignores and what matches leave behind.
 func (l Launcher) sourcesOf(ctx context.Context, folder, main string) ([]string, error) {
 	var listing strings.Builder
@@ -32,8 +39,8 @@ func (l Launcher) sourcesOf(ctx context.Context, folder, main string) ([]string,
 			roots = append(slices.DeleteFunc(listed, func(name string) bool { return name == "" || name == main }), main)
 		}
 	}
-	data, _ := os.Stat(l.Dir)
-	walker := sourceWalker{data: data, wanted: func(name string) bool { return !isLeftBehind(name) }}
+	walker := sourceWalker{wanted: func(name string) bool { return !isLeftBehind(name) }}
+	walker.skip(l.dataFolders()...)
 	for _, root := range roots {
 		if err := walker.walk(filepath.Join(folder, root)); err != nil {
 			return nil, err
@@ -50,20 +57,29 @@ func isLeftBehind(name string) bool {
 
 func sourcesUnder(folder string, extensions ...string) ([]string, error) {
 	walker := sourceWalker{wanted: func(name string) bool { return slices.Contains(extensions, filepath.Ext(name)) }}
-	walker.data, _ = os.Stat(filepath.Join(folder, "node_modules"))
+	walker.skip(filepath.Join(folder, "node_modules"))
 	err := walker.walk(folder)
 	return walker.paths, err
 }
 
 // sourceWalker follows symbolic links, by which bots often share code.
 type sourceWalker struct {
-	wanted func(name string) bool
-	data   fs.FileInfo // a folder that is never a source
+	wanted  func(name string) bool
+	skipped []fs.FileInfo
 
 	paths   []string
 	above   []fs.FileInfo
 	visited int
 	bytes   int64
+}
+
+// skip leaves out folders, unless the walk starts at one.
+func (w *sourceWalker) skip(folders ...string) {
+	for _, folder := range folders {
+		if info, err := os.Stat(folder); err == nil {
+			w.skipped = append(w.skipped, info)
+		}
+	}
 }
 
 func (w *sourceWalker) walk(path string) error {
@@ -74,13 +90,13 @@ func (w *sourceWalker) walk(path string) error {
 		return err
 	}
 	if w.visited++; w.visited > maxSourceFiles || w.bytes > maxSourceBytes {
-		return fmt.Errorf("its folder holds more than %d files or %d GiB; give the bot a folder of its own", maxSourceFiles, maxSourceBytes>>30)
+		return errTooLarge
 	}
 	if info.Mode().IsRegular() && w.wanted(info.Name()) {
 		w.paths, w.bytes = append(w.paths, path), w.bytes+info.Size()
 	}
 	same := func(other fs.FileInfo) bool { return os.SameFile(info, other) }
-	if !info.IsDir() || info.Name() == ".git" || info.Name() == ".scrim" || slices.ContainsFunc(w.above, same) || len(w.above) > 0 && same(w.data) {
+	if !info.IsDir() || info.Name() == ".git" || info.Name() == ".scrim" || slices.ContainsFunc(w.above, same) || len(w.above) > 0 && slices.ContainsFunc(w.skipped, same) {
 		return nil
 	}
 	entries, err := os.ReadDir(path)

@@ -1,4 +1,4 @@
-// Package release compares the version numbers that official engines write into their replays.
+// Package release knows version numbers: scrim's own, and those that official engines write into their replays.
 package release
 
 import (

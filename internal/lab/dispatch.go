@@ -1,0 +1,220 @@
+package lab
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/scrim/scrim/internal/cluster"
+	"github.com/scrim/scrim/internal/launch"
+	"github.com/scrim/scrim/internal/store"
+)
+
+// batchTime is how long a batch should take to play: long beside a round trip, and short beside a run.
+const batchTime = 250 * time.Millisecond
+
+// crew is the other machines that play a run.
+type crew struct {
+	queue   *cluster.Queue
+	folder  string
+	records map[string]*record
+	// These are sums over recent batches, which fade.
+	games, seconds float64
+}
+
+func (s *session) hire(ctx context.Context) (*crew, error) {
+	offer, err := s.offer(ctx)
+	if err != nil {
+		return nil, err
+	}
+	queue, err := s.Hub.Open(ctx, offer)
+	if err != nil {
+		return nil, err
+	}
+	s.Notice(launch.Quote("scrim", "worker", s.Hub.Address, "--secret", s.Hub.Secret()))
+	return &crew{queue: queue, folder: s.travelFolder(), records: map[string]*record{}}, nil
+}
+
+func (c *crew) dismiss(finished bool) {
+	if c.queue.Close(finished); finished {
+		_ = os.RemoveAll(c.folder) // what stays only takes up room
+	}
+}
+
+// batchSize grows by steps, in case the first games were unusually short.
+func (c *crew) batchSize() int {
+	return max(1, int(min(2*c.games, c.games*batchTime.Seconds()/max(c.seconds, 1e-9))))
+}
+
+// dispatcher lends a pool's tasks to the crew. Each task is in just one place: the
+// pool's queue, a local match, a batch, a worker's record, or its block. So none is lost or counted twice.
+type dispatcher struct {
+	*pool
+	workers   map[string]int
+	slots     int
+	lent      map[uint64][]task
+	lentGames int
+	// failedOn lists, for a game that could not be played, the workers that tried.
+	failedOn map[task][]*record
+}
+
+func (p *pool) dispatch(ctx context.Context) {
+	d := &dispatcher{pool: p, lent: map[uint64][]task{}, failedOn: map[task][]*record{}}
+	queue := p.crew.queue
+	defer queue.Recall()
+	ticker := time.NewTicker(saveEvery)
+	defer ticker.Stop()
+	d.muster()
+	var err error
+	for err == nil {
+		if err = d.lend(); err != nil {
+			break
+		}
+		select {
+		case result := <-queue.Results:
+			err = d.receive(result)
+		case <-queue.Changed:
+			d.muster()
+		case <-p.stirred:
+		case <-ticker.C:
+			if p.Jobs == 0 {
+				err = queue.Stranded()
+			}
+		case <-ctx.Done():
+			err = ctx.Err()
+		}
+	}
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.end(err)
+}
+
+// muster follows a change of workers.
+func (d *dispatcher) muster() {
+	d.workers, d.slots = d.crew.queue.Workers(), 0
+	for _, slots := range d.workers {
+		d.slots += slots
+	}
+	var back []task
+	for worker, r := range d.crew.records {
+		if d.workers[worker] == 0 {
+			back = append(back, r.drop()...)
+		}
+	}
+	if d.slots == 0 && len(d.lent) > 0 {
+		d.crew.queue.Recall()
+		for _, tasks := range d.lent {
+			back = append(back, tasks...)
+		}
+		clear(d.lent)
+		d.lentGames = 0
+	}
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	d.remoteWorkers, d.remoteSlots = len(d.workers), d.slots
+	d.putBack(back)
+	d.advance()
+}
+
+// lend keeps a batch waiting for each one that is being played.
+func (d *dispatcher) lend() error {
+	for {
+		d.mutex.Lock()
+		waiting := len(d.queue)
+		// Batches shrink with what is left, so that all workers have some, and end together.
+		size := min(d.crew.batchSize(), max(1, (waiting+d.lentGames)/max(1, 2*(d.slots+d.Jobs))), waiting)
+		var batch []byte
+		var tasks []task
+		if size > 0 && len(d.lent) < 2*d.slots && len(d.unsaved) < mostUnsaved && !d.done {
+			batch, size = encodeBatch(d.queue[:size], d.keeping(), cluster.MaxJobBytes/4)
+			tasks, d.queue = slices.Clone(d.queue[:size]), d.queue[size:]
+		}
+		d.mutex.Unlock()
+		if tasks == nil {
+			if waiting > 0 || len(d.lent) > 0 {
+				return nil
+			}
+			if moved, err := d.settle(); err != nil || !moved {
+				return err
+			}
+			continue
+		}
+		job, err := d.crew.queue.Put(batch)
+		if err != nil {
+			return err
+		}
+		d.lent[job], d.lentGames = tasks, d.lentGames+len(tasks)
+	}
+}
+
+// settle decides on the games that are held back, when there is no other left to play.
+func (d *dispatcher) settle() (moved bool, err error) {
+	var accepted []outcome
+	var back []task
+	for _, r := range d.crew.records {
+		accepted = r.release(accepted, 0)
+		back = append(back, r.drop()...)
+	}
+	return len(accepted)+len(back) > 0, d.accept(accepted, back)
+}
+
+func (d *dispatcher) receive(result cluster.Result) error {
+	tasks := d.lent[result.Job]
+	if tasks == nil {
+		return nil // it was recalled on its way
+	}
+	delete(d.lent, result.Job)
+	d.lentGames -= len(tasks)
+	r := d.crew.records[result.Worker]
+	if r == nil {
+		r = &record{bots: make([]conduct, len(d.spec.Bots))}
+		d.crew.records[result.Worker] = r
+	}
+	outcomes, spent, failure := decodeResult(result.Data, tasks)
+	back := tasks[len(outcomes):]
+	if len(outcomes) > 0 {
+		const fade = 0.8
+		d.crew.games, d.crew.seconds = fade*d.crew.games+float64(len(outcomes)), fade*d.crew.seconds+spent.Seconds()
+	}
+	if d.workers[result.Worker] == 0 {
+		d.muster() // a worker's first result may overtake the news of it
+	}
+	accepted := r.admit(outcomes)
+	if failure != nil {
+		tried := d.failedOn[back[0]]
+		if slices.ContainsFunc(tried, func(other *record) bool { return other != r && other.isSound() }) && r.isSound() {
+			return fmt.Errorf("on two workers: %w", failure)
+		}
+		d.failedOn[back[0]] = append(tried, r)
+		r.noteFailure(failure, d.failedOn[back[0]])
+	}
+	if reason := r.complaint(max(1, d.workers[result.Worker]), d.spec.Bots); reason != "" {
+		d.crew.queue.SetAside(result.Worker, reason)
+	}
+	if d.workers[result.Worker] == 0 || r.condemned {
+		back = slices.Concat(r.drop(), back)
+	}
+	return d.accept(accepted, back)
+}
+
+func (d *dispatcher) accept(outcomes []outcome, back []task) (err error) {
+	if len(outcomes)+len(back) == 0 {
+		return nil
+	}
+	rows := make([]store.Row, len(outcomes))
+	for i := range outcomes {
+		if rows[i], err = outcomes[i].game.Row(); err != nil {
+			return err
+		}
+	}
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	for i := range outcomes {
+		d.finish(&outcomes[i], rows[i])
+	}
+	d.putBack(back)
+	d.advance()
+	return nil
+}
