@@ -93,6 +93,11 @@ func (w *Worker) Run(ctx context.Context) error {
 func (w *Worker) dial(ctx context.Context, stop context.CancelCauseFunc) error {
 	options := []nats.Option{nats.ClosedHandler(func(conn *nats.Conn) {
 		stop(fmt.Errorf("the connection has ended: %w", cmp.Or(conn.LastError(), nats.ErrConnectionClosed)))
+	}), nats.DisconnectErrHandler(func(_ *nats.Conn, err error) {
+		// The end of a run closes the connection in good order.
+		if err != nil && !errors.Is(err, io.EOF) {
+			w.Notice("the link is down; trying again")
+		}
 	})}
 	if !isURL(w.Address) {
 		config, err := w.Secret.tlsConfig(func() {

@@ -46,7 +46,7 @@ func (s *session) offer(ctx context.Context) (cluster.Offer, error) {
 	add := func(name string, bundle launch.Bundle) {
 		if bundle.Hash != "" && offer.Files[bundle.Hash] == "" {
 			offer.Files[bundle.Hash] = filepath.Join(s.travelFolder(), bundle.Hash)
-			s.Notice(fmt.Sprintf("%s travels as %d files, %d KiB", name, bundle.Files, (bundle.Bytes+1023)>>10))
+			s.Notice(fmt.Sprintf("%s travels as %d KiB, in %d file(s)", name, (bundle.Bytes+1023)>>10, bundle.Files))
 		}
 	}
 	for _, bot := range s.spec.Bots {

@@ -1,12 +1,14 @@
 package lab
 
 import (
+	"context"
 	"fmt"
 	"testing"
 	"time"
 
 	"github.com/scrim/scrim/game"
 	"github.com/scrim/scrim/games"
+	"github.com/scrim/scrim/internal/cluster"
 	"github.com/scrim/scrim/internal/launch"
 	"github.com/scrim/scrim/internal/stats"
 	"github.com/scrim/scrim/internal/store"
@@ -76,4 +78,49 @@ func timeRun(b *testing.B, spec Spec, jobs int) time.Duration {
 		b.Fatal(err)
 	}
 	return time.Since(began)
+}
+
+// BenchmarkCeiling finds where the first machine tops out. Its one worker, in the same process, makes results up without playing.
+func BenchmarkCeiling(b *testing.B) {
+	const games = 1_000_000
+	must := func(err error) {
+		if err != nil {
+			b.Fatal(err)
+		}
+	}
+	runs, err := store.Open(b.Context(), b.TempDir())
+	must(err)
+	defer func() { _ = runs.Close() }()
+	hub, err := cluster.Listen(b.Context(), "127.0.0.1:0", b.TempDir())
+	must(err)
+	defer hub.Close()
+	secret, err := cluster.ParseSecret(hub.Secret())
+	must(err)
+	bot, quiet := launch.Bot{Name: "random", Builtin: "random"}, func(string) {}
+	spec := Spec{
+		Kind: Compare, Game: "battleship", Variants: []game.Options{{game.Players: "2"}}, Bots: []launch.Bot{bot, bot}, Games: games,
+		Test: stats.Test{Model: stats.Normalized, Elo1: 20, Alpha: 0.05, Beta: 0.05},
+	}
+	worker := &cluster.Worker{Address: hub.Address, Secret: secret, Slots: 64, Notice: quiet, Prepare: func(context.Context, []byte, cluster.Fetch) (cluster.Do, error) {
+		return func(_ context.Context, batch []byte) []byte {
+			var result encoder
+			tasks, _, err := decodeBatch(batch, spec.Variants, len(spec.Bots))
+			for _, t := range tasks {
+				o := t.blank()
+				o.game.Seats[0].Rank, o.game.Seats[1].Rank = 1, 2
+				result.outcome(&o)
+			}
+			result.end(0, err)
+			return result
+		}, nil
+	}}
+	go func() { _ = worker.Run(b.Context()) }()
+	lab := &Lab{Store: runs, Hub: hub, Progress: quiet, Notice: quiet}
+	for b.Loop() {
+		run, err := lab.Create(spec, "", "")
+		must(err)
+		_, err = lab.Play(b.Context(), run)
+		must(err)
+	}
+	b.ReportMetric(float64(b.N*games)/b.Elapsed().Seconds(), "games/s")
 }

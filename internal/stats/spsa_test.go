@@ -35,10 +35,10 @@ func (h hill) elo(point []float64) (elo float64) {
 	return elo
 }
 
-// tune plays games without draws and, like the lab, has 16 pairs under way at once.
+// tune plays games without draws and, like the lab, has a thirtieth of the pairs under way at once.
 func (h hill) tune(dice *rand.Rand, start []float64, games int) *SPSA {
-	const window = 16
 	pairs := games / 2
+	window := max(16, pairs/30)
 	spsa := NewSPSA(start, pairs)
 	var probes []Probe
 	for k := range pairs {

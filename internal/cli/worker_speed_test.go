@@ -1,0 +1,58 @@
+//go:build unix
+
+package cli
+
+import (
+	"fmt"
+	"syscall"
+	"testing"
+	"time"
+)
+
+func (p *process) processorTime() time.Duration {
+	return p.ProcessState.UserTime() + p.ProcessState.SystemTime()
+}
+
+// BenchmarkSleepingWorkers times whole commands, with 64 worker processes that wait for them. Linear is 64 games a second.
+func BenchmarkSleepingWorkers(b *testing.B) {
+	const workers, games = 64, 64 * 30
+	first := newMachine(b, "-- nap/nap.yaml --\nreferee: 'sleep 1; echo 1 0; : {bots}'\n-- bot/bot.sh --\n")
+	opener := first.start("scrim compare nap/nap.yaml bot/bot.sh bot/bot.sh --games 100000" + alone)
+	line, address := opener.invitation()
+	for range workers {
+		newMachine(b, "").start(line + oneAtOnce).says("playing")
+	}
+	first.must(opener.Process.Signal(syscall.SIGINT))
+	opener.ends(exitSignal + int(syscall.SIGINT))
+	for _, command := range []string{"compare nap/nap.yaml bot/bot.sh bot/bot.sh", "league nap/nap.yaml bot/bot.sh bot/bot.sh"} {
+		began := time.Now()
+		run := first.start(fmt.Sprintf("scrim %s --games %d%s%s", command, games, aloneAt, address))
+		run.ends(0)
+		b.ReportMetric(100*games/time.Since(began).Seconds()/workers, "%-of-linear-"+command[:6])
+	}
+}
+
+// BenchmarkShortGames compares the processor time of a run on one machine with that of the first machine and a worker together.
+func BenchmarkShortGames(b *testing.B) {
+	for _, c := range []struct {
+		game, bot string
+		games     int
+	}{{"battleship", "@diagonal", 300_000}, {"kart", "@hunter", 20_000}} {
+		b.Run(c.game, func(b *testing.B) {
+			command := fmt.Sprintf("scrim compare %s %s %s --seed 1 --games %d", c.game, c.bot, c.bot, c.games)
+			var local, first, worker time.Duration
+			for b.Loop() {
+				// Both run at once, so that a busy machine slows them alike.
+				here, run := newMachine(b, "").start(command+oneAtOnce), newMachine(b, "").start(command+alone)
+				line, _ := run.invitation()
+				there := newMachine(b, "").start(line + oneAtOnce + " --once")
+				_, _, _ = here.ends(0), run.ends(0), there.ends(0)
+				local, first, worker = local+here.processorTime(), first+run.processorTime(), worker+there.processorTime()
+			}
+			for name, spent := range map[string]time.Duration{"local": local, "first": first, "worker": worker} {
+				b.ReportMetric(float64(spent.Microseconds())/float64(b.N*c.games), "µs/game-"+name)
+			}
+			b.ReportMetric(100*float64(first+worker-local)/float64(local), "%-more")
+		})
+	}
+}
