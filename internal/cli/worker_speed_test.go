@@ -15,20 +15,23 @@ func (p *process) processorTime() time.Duration {
 
 // BenchmarkSleepingWorkers times whole commands, with 64 worker processes that wait for them. Linear is 64 games a second.
 func BenchmarkSleepingWorkers(b *testing.B) {
-	const workers, games = 64, 64 * 30
-	first := newMachine(b, "-- nap/nap.yaml --\nreferee: 'sleep 1; echo 1 0; : {bots}'\n-- bot/bot.sh --\n")
-	opener := first.start("scrim compare nap/nap.yaml bot/bot.sh bot/bot.sh --games 100000" + alone)
+	const workers, games = 64, 4000
+	first := newMachine(b, "-- nap/nap.yaml --\nreferee: 'sleep 1; echo 1 0; : {bots}'\n-- bot/bot.yaml --\nrun: 'true'\nparams: {a: {value: 0, min: 0, max: 1}}\n")
+	opener := first.start("scrim compare nap/nap.yaml bot bot --games 100000" + alone)
 	line, address := opener.invitation()
+	var crew []*process
 	for range workers {
-		newMachine(b, "").start(line + oneAtOnce).says("playing")
+		crew = append(crew, newMachine(b, "").start(line+oneAtOnce))
+	}
+	for _, worker := range crew {
+		worker.says("playing")
 	}
 	first.must(opener.Process.Signal(syscall.SIGINT))
 	opener.ends(exitSignal + int(syscall.SIGINT))
-	for _, command := range []string{"compare nap/nap.yaml bot/bot.sh bot/bot.sh", "league nap/nap.yaml bot/bot.sh bot/bot.sh"} {
+	for _, c := range [][2]string{{"compare", "bot bot"}, {"league", "bot bot"}, {"tune", "bot --confirm 2"}} {
 		began := time.Now()
-		run := first.start(fmt.Sprintf("scrim %s --games %d%s%s", command, games, aloneAt, address))
-		run.ends(0)
-		b.ReportMetric(100*games/time.Since(began).Seconds()/workers, "%-of-linear-"+command[:6])
+		first.start(fmt.Sprintf("scrim %s nap/nap.yaml %s --games %d%s%s", c[0], c[1], games, aloneAt, address)).ends(0)
+		b.ReportMetric(100*games/time.Since(began).Seconds()/workers, "%-of-linear-"+c[0])
 	}
 }
 
