@@ -85,7 +85,7 @@ func Play[S game.State[S, O, A], O, A any](ctx context.Context, g game.Game[S, O
 	if config.Debugger == nil {
 		table.Clock = options.Clock()
 	}
-	var spectators audience
+	var spectators Audience
 	if config.Replay != nil {
 		writer, err := replay.NewWriter(config.Replay)
 		if err != nil {

@@ -7,22 +7,22 @@ import (
 	"github.com/scrim/scrim/replay"
 )
 
-// audience is the spectator that stands for several.
-type audience []replay.Spectator
+// Audience is the spectator that stands for several.
+type Audience []replay.Spectator
 
-func (a audience) Begin(header replay.Header) error {
+func (a Audience) Begin(header replay.Header) error {
 	return a.each(func(s replay.Spectator) error { return s.Begin(header) })
 }
 
-func (a audience) Turn(turn *replay.Turn) error {
+func (a Audience) Turn(turn *replay.Turn) error {
 	return a.each(func(s replay.Spectator) error { return s.Turn(turn) })
 }
 
-func (a audience) End(result game.Result) error {
+func (a Audience) End(result game.Result) error {
 	return a.each(func(s replay.Spectator) error { return s.End(result) })
 }
 
-func (a audience) each(tell func(replay.Spectator) error) error {
+func (a Audience) each(tell func(replay.Spectator) error) error {
 	for _, spectator := range a {
 		if err := tell(spectator); err != nil {
 			return err

@@ -84,6 +84,11 @@ func handOver(descriptor *int) *os.File {
 	return file
 }
 
+// files gives up the process's streams to goroutines that may block on them.
+func (p *Process) files() (stdin, stdout, stderr *os.File) {
+	return handOver(&p.stdin), handOver(&p.stdout), handOver(&p.stderr)
+}
+
 func spawn(command Command, streams []uintptr) (pid int, err error) {
 	path := command.Args[0]
 	if !strings.Contains(path, "/") {

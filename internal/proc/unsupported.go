@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"os"
 	"time"
 )
 
@@ -37,3 +38,5 @@ func (*Poller) Wait([]Interest, time.Duration) error { return errUnsupported }
 func (*Process) Usage() Usage                        { return Usage{} }
 
 func (*Poller) Connect(func(io.Reader, io.WriteCloser)) *Process { return &Process{} }
+
+func (*Process) files() (stdin, stdout, stderr *os.File) { return nil, nil, nil }

@@ -1,0 +1,130 @@
+package contest
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/scrim/scrim/internal/stats"
+)
+
+// RatedMatches is how many of each team's latest practice matches are rated, so that the ladder follows a bot that improves.
+const RatedMatches = 100
+
+// Rung is one line of the ladder.
+type Rung struct {
+	Name string `json:"name"`
+	// Team is 0 for a house bot.
+	Team    int     `json:"team"`
+	Elo     float64 `json:"elo"`
+	Error95 float64 `json:"elo_err95"`
+	// Games is 0 for a team that has no rating.
+	Games   int  `json:"games"`
+	Wins    int  `json:"wins"`
+	Present bool `json:"present"`
+}
+
+// ladderCache keeps many spectators from costing more than one.
+type ladderCache struct {
+	mutex   sync.Mutex
+	ratings map[rival]Rung
+	of      int // the change that they are up to date with
+	staleAt time.Time
+}
+
+// rival is a team or a house bot.
+type rival struct {
+	team  int
+	house string
+}
+
+// Ladder returns the registered teams and the house bots that have played, best first.
+func (c *Contest) Ladder() (ladder []Rung) {
+	ratings := c.ratings()
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	for id, e := range c.teams {
+		if t := e.team.Load(); t.registered() {
+			rung := ratings[rival{team: id}]
+			rung.Name, rung.Team, rung.Present = t.Name.Shown, id, e.present()
+			ladder = append(ladder, rung)
+		}
+	}
+	for who, rung := range ratings {
+		if who.team == 0 {
+			rung.Name, rung.Present = who.house, true
+			ladder = append(ladder, rung)
+		}
+	}
+	slices.SortFunc(ladder, func(a, b Rung) int {
+		return cmp.Or(min(b.Games, 1)-min(a.Games, 1), cmp.Compare(b.Elo, a.Elo), cmp.Compare(a.Name, b.Name))
+	})
+	return ladder
+}
+
+func (c *Contest) ratings() map[rival]Rung {
+	// However large the ladder, fitting it takes no more than this share of one processor.
+	const share = 100
+	cache := &c.ladder
+	cache.mutex.Lock()
+	defer cache.mutex.Unlock()
+	began := time.Now()
+	c.mutex.Lock()
+	if cache.of == c.changes || began.Before(cache.staleAt) {
+		c.mutex.Unlock()
+		return cache.ratings
+	}
+	cache.of = c.changes
+	matches := map[int]*Match{}
+	for _, e := range c.teams {
+		for _, m := range e.recent {
+			matches[m.ID] = m
+		}
+	}
+	c.mutex.Unlock()
+	cache.ratings = rateMatches(slices.SortedFunc(maps.Values(matches), func(a, b *Match) int { return b.ID - a.ID }))
+	cache.staleAt = began.Add(min(share*time.Since(began), 10*time.Second))
+	return cache.ratings
+}
+
+// rateMatches takes the latest first, whose rivals are the ones kept if there are too many.
+func rateMatches(matches []*Match) map[rival]Rung {
+	numbers, rungs := map[rival]int{}, map[rival]Rung{}
+	var games [][]stats.Place
+	for _, m := range matches {
+		came := slices.DeleteFunc(slices.Clone(m.Seats), func(s Seat) bool { return s.Absent })
+		if len(came) < 2 {
+			continue
+		}
+		var places []stats.Place
+		for _, seat := range came {
+			who := rival{team: seat.Team, house: seat.House}
+			if _, known := numbers[who]; !known && len(numbers) == stats.MaxBots {
+				continue
+			} else if !known {
+				numbers[who] = len(numbers)
+			}
+			rung := rungs[who]
+			if rung.Games++; seat.Rank == 1 {
+				rung.Wins++
+			}
+			rungs[who], places = rung, append(places, stats.Place{Bot: numbers[who], Rank: seat.Rank})
+		}
+		games = append(games, places)
+	}
+	if len(games) == 0 {
+		return nil
+	}
+	pool := stats.NewPool(len(numbers))
+	for _, places := range games {
+		pool.Add(places)
+	}
+	fit := pool.Fit()
+	for who, rung := range rungs {
+		rung.Elo, rung.Error95 = fit.Elo(numbers[who], -1)
+		rungs[who] = rung
+	}
+	return rungs
+}

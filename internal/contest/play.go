@@ -1,0 +1,143 @@
+package contest
+
+import (
+	"context"
+	"crypto/rand"
+	"io"
+	"math/big"
+	"path/filepath"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/scrim/scrim/game"
+	"github.com/scrim/scrim/games"
+	"github.com/scrim/scrim/internal/contest/tunnel"
+	"github.com/scrim/scrim/internal/endpoint"
+	"github.com/scrim/scrim/internal/files"
+	"github.com/scrim/scrim/internal/launch"
+	"github.com/scrim/scrim/match"
+	"github.com/scrim/scrim/replay"
+)
+
+// absentee stands in for a team that has not turned up. The game's rules decide what that costs.
+type absentee struct{}
+
+func (absentee) Delay() time.Duration { return 0 }
+func (absentee) Ending() string       { return "did not turn up" }
+
+var absent = &match.Program{Far: absentee{}, Relay: func(io.Reader, io.WriteCloser) {}}
+
+// play returns the record of the finished match, whose replay is then in its place.
+func (c *Contest) play(live *liveMatch, screen Screen) (*Match, error) {
+	seed, options, err := c.drawSeed(live.Match)
+	if err != nil {
+		return nil, err
+	}
+	draft, err := files.NewDraftIn(filepath.Dir(c.ReplayPath(live.ID)))
+	if err != nil {
+		return nil, err
+	}
+	defer draft.Discard()
+	writer, err := replay.NewLeanWriter(draft)
+	if err != nil {
+		return nil, err
+	}
+	defer writer.Abandon()
+
+	players, tunnelled := c.summon(live, options)
+	steward := &steward{live: live, reports: make([]tunnel.Report, len(players))}
+	defer func() {
+		for seat, far := range tunnelled {
+			if far != nil {
+				far.Dismiss(steward.reports[seat])
+			}
+		}
+	}()
+	config := match.Config{Seed: seed, Options: options, NoDrawings: true}
+	config.Spectator = match.Audience{writer, Censor(c.Game, screen), steward}
+	// A match that no team has come to is over at once.
+	attended := slices.ContainsFunc(players, func(p games.Player) bool { return p.Program != nil && p.Program != absent })
+	if config.Realtime = attended && c.Realtime(); config.Realtime {
+		steward.tick = c.Game.Info().Tick
+	} else if attended && live.Final != 0 {
+		steward.pace = c.Pace
+	}
+	result, err := c.Game.Play(live.ctx, config, players...)
+	if err != nil {
+		return nil, err
+	}
+	finished := *live.Match
+	finished.Finished, finished.Seats = true, slices.Clone(live.Seats)
+	for i, player := range result.Players {
+		seat := &finished.Seats[i]
+		seat.Score, seat.Status, seat.Absent = player.Score, player.Status, players[i].Program == absent
+	}
+	rank(finished.Seats, result)
+	return &finished, draft.CommitAs(c.ReplayPath(live.ID))
+}
+
+// rank puts absent teams last, for a kart that stands still can outlast one that fights.
+func rank(seats []Seat, result game.Result) {
+	for i := range seats {
+		seats[i].Rank = 1
+		for j, other := range seats {
+			if !other.Absent && (seats[i].Absent || result.Players[j].Rank < result.Players[i].Rank) {
+				seats[i].Rank++
+			}
+		}
+	}
+}
+
+// drawSeed returns one that cannot be guessed. In a series the seats alternate, and with them the first move.
+func (c *Contest) drawSeed(m *Match) (uint64, game.Options, error) {
+	for {
+		drawn, err := rand.Int(rand.Reader, new(big.Int).SetUint64(c.Game.Info().MaxSeed))
+		if err != nil {
+			return 0, nil, err
+		}
+		options, err := c.resolve(len(m.Seats), drawn.Uint64())
+		if err != nil || m.Final == 0 || c.Game.Opens(options, drawn.Uint64()) == 0 {
+			return drawn.Uint64(), options, err
+		}
+	}
+}
+
+// summon waits for the teams, and returns the players by seat, with the tunnels that were called.
+func (c *Contest) summon(live *liveMatch, options game.Options) ([]games.Player, []*tunnel.Seat) {
+	ctx, cancel := context.WithTimeout(live.ctx, c.Wait)
+	defer cancel()
+	players, tunnelled := make([]games.Player, len(live.Seats)), make([]*tunnel.Seat, len(live.Seats))
+	var arrivals sync.WaitGroup
+	for seat, e := range live.entrants {
+		if e == nil {
+			players[seat] = c.houseBot(live.Seats[seat].House).Player(options, nil)
+			continue
+		}
+		players[seat] = games.Player{Name: live.names[seat], Program: absent}
+		arrivals.Go(func() {
+			switch {
+			case !e.present() && (!live.awaited.Has(seat) || !endpoint.Await(ctx, e.present)):
+			case e.tunnel.Present() || e.own == nil:
+				far := e.tunnel.Seat(live.ID, tunnel.Call{Game: c.Game.Info().Name, Options: options, Players: live.names, Seat: seat})
+				if tunnelled[seat] = far; far.Summon(ctx) {
+					players[seat].Program = &match.Program{Relay: far.Relay, Far: far}
+				}
+			case e.own.Summon(ctx):
+				players[seat].Program = &match.Program{Relay: e.own.Relay}
+			}
+		})
+	}
+	arrivals.Wait()
+	return players, tunnelled
+}
+
+// houseBot falls back on the weakest, which also fills a seat that the final cannot leave empty.
+func (c *Contest) houseBot(name string) *launch.Bot {
+	for i := range c.House {
+		if c.House[i].Name == name {
+			return &c.House[i]
+		}
+	}
+	return &launch.Bot{Name: name, Builtin: c.Game.Bots()[0].Name}
+}

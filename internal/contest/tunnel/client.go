@@ -1,0 +1,144 @@
+package tunnel
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/coder/websocket"
+)
+
+// Client is a team's end of the tunnel.
+type Client struct {
+	// Contest is the address of the front page.
+	Contest   *url.URL
+	Key, Name string
+	HTTP      *http.Client
+	// Play runs the bot for one match, until ctx ends. Its error says how the bot ended before that.
+	Play func(ctx context.Context, call Call, prompts io.Reader, answers io.Writer) error
+	// Finished is told of the end of each match, and Connected of each connection that is made (nil) or lost.
+	Finished  func(match int, call Call, report Report)
+	Connected func(lost error)
+
+	session string
+	stream  *stream
+	bot     *bot // nil outside a match
+}
+
+// bot is one run of [Client.Play].
+type bot struct {
+	call    message
+	prompts chan []byte
+	stop    context.CancelFunc
+	stopped chan struct{}
+}
+
+// refusal is a failure that trying again would not mend.
+type refusal struct{ error }
+
+// Run stays connected until ctx ends, or the contest refuses the key or the name.
+func (c *Client) Run(ctx context.Context) error {
+	const shortestPause, longestPause = 100 * time.Millisecond, 2 * time.Second
+	defer c.finish(Report{})
+	for pause := shortestPause; ; pause = min(2*pause, longestPause) {
+		connection, err := c.dial(ctx)
+		if err == nil {
+			c.Connected(nil)
+			pause = shortestPause
+			err = c.stream.carry(ctx, connection, func(m message) error { c.take(ctx, m); return nil })
+			_ = connection.CloseNow()
+		}
+		if closed, told := errors.AsType[websocket.CloseError](err); told && closed.Code == statusDismissed {
+			return errors.New(closed.Reason)
+		}
+		if _, final := errors.AsType[refusal](err); final || ctx.Err() != nil {
+			return err
+		}
+		c.Connected(err)
+		select {
+		case <-time.After(pause):
+		case <-ctx.Done():
+		}
+	}
+}
+
+func (c *Client) dial(ctx context.Context) (*websocket.Conn, error) {
+	ctx, cancel := context.WithTimeout(ctx, silence)
+	defer cancel()
+	address := url.URL{Scheme: c.Contest.Scheme, Host: c.Contest.Host, Path: Path, RawQuery: url.Values{"name": {c.Name}}.Encode()}
+	connection, response, err := websocket.Dial(ctx, address.String(), &websocket.DialOptions{
+		HTTPClient: c.HTTP, HTTPHeader: http.Header{"Authorization": {"Bearer " + c.Key}, sessionHeader: {c.session}},
+	})
+	if err != nil {
+		if response != nil && (response.StatusCode == http.StatusUnauthorized || response.StatusCode == http.StatusBadRequest) {
+			reason, _ := io.ReadAll(response.Body) // the library has kept its start
+			first, _, _ := strings.Cut(strings.TrimSpace(string(reason)), "; ")
+			return nil, refusal{fmt.Errorf("the contest refused: %s", first)}
+		}
+		return nil, err
+	}
+	if session := response.Header.Get(sessionHeader); session != c.session || c.stream == nil {
+		// The server has been restarted.
+		c.finish(Report{})
+		c.session, c.stream = session, newStream()
+	}
+	return connection, nil
+}
+
+func (c *Client) take(ctx context.Context, m message) {
+	switch {
+	case m.Call != nil:
+		c.finish(Report{})
+		c.start(ctx, m)
+	case c.bot == nil || m.Match != c.bot.call.Match:
+	case m.Report != nil:
+		c.finish(*m.Report)
+	default:
+		select {
+		case c.bot.prompts <- m.Data:
+		default: // a bot that has stopped reading must not keep the report from arriving
+		}
+	}
+}
+
+func (c *Client) start(ctx context.Context, call message) {
+	const unreadPrompts = 4096
+	ctx, stop := context.WithCancel(ctx)
+	b, s := &bot{call: call, prompts: make(chan []byte, unreadPrompts), stop: stop, stopped: make(chan struct{})}, c.stream
+	c.bot = b
+	s.send(message{Match: call.Match, Ready: true})
+	prompts, feed := io.Pipe()
+	go func() {
+		for chunk := range b.prompts {
+			_, _ = feed.Write(chunk) // it fails once the bot has ended
+		}
+		_ = feed.Close()
+	}()
+	go func() {
+		defer close(b.stopped)
+		ended := "closed its output"
+		if err := c.Play(ctx, *call.Call, prompts, outlet{ctx: ctx, stream: s, match: call.Match}); err != nil {
+			ended = err.Error()
+		}
+		_ = prompts.Close()
+		s.send(message{Match: call.Match, Ended: ended})
+	}()
+}
+
+func (c *Client) finish(report Report) {
+	// This lets a bot read the outcome, where its protocol tells it.
+	const grace = 100 * time.Millisecond
+	b := c.bot
+	if c.bot = nil; b == nil {
+		return
+	}
+	close(b.prompts)
+	time.AfterFunc(grace, b.stop)
+	<-b.stopped
+	c.Finished(b.call.Match, *b.call.Call, report)
+}

@@ -1,0 +1,205 @@
+package tunnel
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/coder/websocket"
+
+	"github.com/scrim/scrim/internal/endpoint"
+)
+
+// Line is a contest's end of one team's tunnel. The zero value has no connection.
+type Line struct {
+	lag lag
+
+	mutex      sync.Mutex
+	session    string
+	stream     *stream
+	connection *websocket.Conn // nil if there is none
+	seat       *Seat           // the latest
+}
+
+// Seat is a team's part in one match. It is the match's [proc.Far].
+type Seat struct {
+	line *Line
+	call message
+	// ctx ends, with the reason, once the bot has or the match is over.
+	ctx context.Context
+	end context.CancelCauseFunc
+	// These are guarded by the line.
+	stream *stream // nil until the call has been sent
+	ready  bool
+
+	writing sync.Mutex
+	answers io.Writer // nil until the match starts
+	early   []byte    // what the bot has sent before that
+}
+
+// Serve completes the handshake of a team that has been admitted, and serves its connection.
+func (l *Line) Serve(w http.ResponseWriter, r *http.Request, team endpoint.Team) {
+	session := r.Header.Get(sessionHeader)
+	l.mutex.Lock()
+	if session == "" || session != l.session {
+		session = endpoint.NewKey()
+	}
+	l.mutex.Unlock()
+	w.Header().Set(sessionHeader, session)
+	connection := endpoint.Upgrade(w, r, team)
+	if connection == nil {
+		return
+	}
+	defer l.detach(connection)
+	ctx, cancel := context.WithCancel(r.Context())
+	defer cancel()
+	s := l.attach(session, connection)
+	go l.ping(ctx, connection)
+	_ = s.carry(ctx, connection, func(m message) error { // the client reports why it ended
+		l.lag.hear(time.Now())
+		l.take(s, m)
+		return team.Pace(ctx)
+	})
+}
+
+func (l *Line) attach(session string, connection *websocket.Conn) *stream {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	previous := l.connection
+	if l.connection = connection; session == l.session {
+		if previous != nil {
+			go func() { _ = previous.CloseNow() }()
+		}
+		return l.stream
+	}
+	if previous != nil {
+		go func() { _ = previous.Close(statusDismissed, "another bot has connected with this key") }()
+	}
+	if l.seat != nil && l.seat.ready {
+		l.seat.end(errors.New("was replaced by another connection"))
+	}
+	l.session, l.stream = session, newStream()
+	return l.stream
+}
+
+func (l *Line) detach(connection *websocket.Conn) {
+	_ = connection.CloseNow()
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	if l.connection == connection {
+		l.connection = nil
+	}
+}
+
+func (l *Line) ping(ctx context.Context, connection *websocket.Conn) {
+	for began := time.Now(); connection.Ping(ctx) == nil; began = time.Now() {
+		l.lag.measure(time.Since(began))
+		time.Sleep(time.Second)
+	}
+}
+
+func (l *Line) take(from *stream, m message) {
+	l.mutex.Lock()
+	s := l.seat
+	current := s != nil && s.stream == from && s.call.Match == m.Match
+	if current && m.Ready {
+		s.ready = true
+	}
+	l.mutex.Unlock()
+	if !current || m.Ready {
+		return
+	}
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	if s.answers != nil {
+		_, _ = s.answers.Write(m.Data) // it fails only as the match ends
+	} else if len(s.early) < windowBytes {
+		s.early = append(s.early, m.Data...)
+	}
+	if m.Ended != "" {
+		s.end(fmt.Errorf("%.200s", m.Ended))
+	}
+}
+
+// Present reports whether there is a connection.
+func (l *Line) Present() bool {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	return l.connection != nil
+}
+
+// HangUp sends the client away for good.
+func (l *Line) HangUp(reason string) {
+	l.mutex.Lock()
+	connection := l.connection
+	if l.session = ""; l.seat != nil {
+		l.seat.end(errors.New(reason))
+	}
+	l.mutex.Unlock()
+	if connection != nil {
+		_ = connection.Close(statusDismissed, reason)
+	}
+}
+
+// Seat starts the team's part in a match, which must be ended with [Seat.Dismiss].
+func (l *Line) Seat(match int, call Call) *Seat {
+	s := &Seat{line: l, call: message{Match: match, Call: &call}}
+	s.ctx, s.end = context.WithCancelCause(context.Background())
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	l.seat = s
+	return s
+}
+
+// Summon waits until the bot has been started, and reports whether that happened before ctx ended.
+func (s *Seat) Summon(ctx context.Context) bool {
+	l := s.line
+	defer l.lag.startMatch()
+	return endpoint.Await(ctx, func() bool {
+		l.mutex.Lock()
+		defer l.mutex.Unlock()
+		if !s.ready && l.connection != nil && s.stream != l.stream {
+			s.stream = l.stream
+			s.stream.send(s.call)
+		}
+		return s.ready
+	})
+}
+
+// Relay is the [proc.Command.Relay] of a seat that was summoned.
+func (s *Seat) Relay(prompts io.Reader, answers io.WriteCloser) {
+	go func() {
+		s.writing.Lock()
+		defer s.writing.Unlock()
+		_, _ = answers.Write(s.early)
+		s.answers, s.early = answers, nil
+		context.AfterFunc(s.ctx, func() { _ = answers.Close() })
+	}()
+	to := outlet{ctx: s.ctx, stream: s.stream, match: s.call.Match}
+	for chunk := make([]byte, chunkBytes); ; {
+		n, err := prompts.Read(chunk)
+		if err != nil {
+			return
+		}
+		s.line.lag.startTurn()
+		_, _ = to.Write(chunk[:n]) // it fails once the bot has ended, which the match learns from the answers
+	}
+}
+
+func (s *Seat) Delay() time.Duration { return s.line.lag.delay(time.Now()) }
+
+func (s *Seat) Ending() string { return fmt.Sprint(context.Cause(s.ctx)) }
+
+// Dismiss tells the team that its match is over.
+func (s *Seat) Dismiss(report Report) {
+	s.end(nil)
+	s.line.mutex.Lock()
+	defer s.line.mutex.Unlock()
+	if s.stream != nil {
+		s.stream.send(message{Match: s.call.Match, Report: &report})
+	}
+}
