@@ -2,4 +2,4 @@ package cli
 
 import "github.com/spf13/cobra"
 
-func contestCommands() []*cobra.Command { return nil }
+func contestCommands() []*cobra.Command { return []*cobra.Command{newNew(), newKeys(), newConnect()} }

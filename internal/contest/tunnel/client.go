@@ -1,7 +1,9 @@
 package tunnel
 
 import (
+	"cmp"
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"io"
@@ -11,6 +13,9 @@ import (
 	"time"
 
 	"github.com/coder/websocket"
+	"github.com/go-json-experiment/json"
+
+	"github.com/scrim/scrim/game"
 )
 
 // Client is a team's end of the tunnel.
@@ -25,9 +30,9 @@ type Client struct {
 	Finished  func(match int, call Call, report Report)
 	Connected func(lost error)
 
-	session string
-	stream  *stream
-	bot     *bot // nil outside a match
+	game, session string
+	stream        *stream
+	bot           *bot // nil outside a match
 }
 
 // bot is one run of [Client.Play].
@@ -41,25 +46,21 @@ type bot struct {
 // refusal is a failure that trying again would not mend.
 type refusal struct{ error }
 
-// Run stays connected until ctx ends, or the contest refuses the key or the name.
-func (c *Client) Run(ctx context.Context) error {
-	const shortestPause, longestPause = 100 * time.Millisecond, 2 * time.Second
-	defer c.finish(Report{})
+// persist calls try until ctx ends or it is refused. After a try that got through, the next comes soon.
+func (c *Client) persist(ctx context.Context, try func() error) error {
+	const shortestPause, longestPause = 100 * time.Millisecond, time.Second
 	for pause := shortestPause; ; pause = min(2*pause, longestPause) {
-		connection, err := c.dial(ctx)
-		if err == nil {
-			c.Connected(nil)
-			pause = shortestPause
-			err = c.stream.carry(ctx, connection, func(m message) error { c.take(ctx, m); return nil })
-			_ = connection.CloseNow()
+		began := time.Now()
+		err := try()
+		if untrusted, is := errors.AsType[*tls.CertificateVerificationError](err); is {
+			return fmt.Errorf("%w; if the organiser made the certificate, get a copy and give it with --ca", untrusted)
 		}
-		if closed, told := errors.AsType[websocket.CloseError](err); told && closed.Code == statusDismissed {
-			return errors.New(closed.Reason)
-		}
-		if _, final := errors.AsType[refusal](err); final || ctx.Err() != nil {
+		if _, refused := errors.AsType[refusal](err); err == nil || refused || ctx.Err() != nil {
 			return err
 		}
-		c.Connected(err)
+		if c.Connected(err); time.Since(began) > longestPause {
+			pause = shortestPause
+		}
 		select {
 		case <-time.After(pause):
 		case <-ctx.Done():
@@ -67,12 +68,58 @@ func (c *Client) Run(ctx context.Context) error {
 	}
 }
 
+// Game waits for the contest to answer, and returns the name of its game. It must be called before [Client.Run].
+func (c *Client) Game(ctx context.Context) (string, error) {
+	address := url.URL{Scheme: c.Contest.Scheme, Host: c.Contest.Host, Path: StatusPath}
+	err := c.persist(ctx, func() error {
+		ctx, cancel := context.WithTimeout(ctx, silence)
+		defer cancel()
+		request, _ := http.NewRequestWithContext(ctx, http.MethodGet, address.String(), nil) // the address has been parsed
+		response, err := c.HTTP.Do(request)
+		if err != nil {
+			return err
+		}
+		defer func() { _ = response.Body.Close() }()
+		var status struct {
+			Game string `json:"game"`
+		}
+		text, err := io.ReadAll(io.LimitReader(response.Body, game.MaxMessageBytes))
+		if err != nil || response.StatusCode == http.StatusTooManyRequests || response.StatusCode >= http.StatusInternalServerError {
+			return cmp.Or(err, errors.New(response.Status))
+		}
+		if json.Unmarshal(text, &status) != nil || status.Game == "" {
+			return refusal{fmt.Errorf("there is no contest at %s; it answers %s, %.100q", c.Contest, response.Status, text)}
+		}
+		c.game = status.Game
+		return nil
+	})
+	return c.game, err
+}
+
+// Run stays connected until ctx ends, or the contest refuses the key or the name.
+func (c *Client) Run(ctx context.Context) error {
+	defer c.finish(Report{})
+	return c.persist(ctx, func() error {
+		connection, err := c.dial(ctx)
+		if err != nil {
+			return err
+		}
+		defer func() { _ = connection.CloseNow() }()
+		c.Connected(nil)
+		err = c.stream.carry(ctx, connection, func(m message) error { c.take(ctx, m); return nil })
+		if closed, told := errors.AsType[websocket.CloseError](err); told && closed.Code == statusDismissed {
+			return refusal{errors.New(closed.Reason)}
+		}
+		return err
+	})
+}
+
 func (c *Client) dial(ctx context.Context) (*websocket.Conn, error) {
 	ctx, cancel := context.WithTimeout(ctx, silence)
 	defer cancel()
 	address := url.URL{Scheme: c.Contest.Scheme, Host: c.Contest.Host, Path: Path, RawQuery: url.Values{"name": {c.Name}}.Encode()}
 	connection, response, err := websocket.Dial(ctx, address.String(), &websocket.DialOptions{
-		HTTPClient: c.HTTP, HTTPHeader: http.Header{"Authorization": {"Bearer " + c.Key}, sessionHeader: {c.session}},
+		HTTPClient: c.HTTP, HTTPHeader: http.Header{"Authorization": {"Bearer " + c.Key}, sessionHeader: {c.session}, gameHeader: {c.game}},
 	})
 	if err != nil {
 		if response != nil && (response.StatusCode == http.StatusUnauthorized || response.StatusCode == http.StatusBadRequest) {

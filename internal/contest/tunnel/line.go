@@ -41,6 +41,17 @@ type Seat struct {
 	early   []byte    // what the bot has sent before that
 }
 
+// Checked refuses a client that is ready for another game, as after a restart of the server.
+func Checked(game string, next http.HandlerFunc) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		if r.Header.Get(gameHeader) != game {
+			http.Error(w, "its game is "+game+"; this address is for scrim connect", http.StatusBadRequest)
+			return
+		}
+		next(w, r)
+	}
+}
+
 // Serve completes the handshake of a team that has been admitted, and serves its connection.
 func (l *Line) Serve(w http.ResponseWriter, r *http.Request, team endpoint.Team) {
 	session := r.Header.Get(sessionHeader)

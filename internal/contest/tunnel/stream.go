@@ -19,12 +19,18 @@ import (
 	"github.com/scrim/scrim/internal/endpoint"
 )
 
-// Path is where a contest takes these connections.
-const Path = "/tunnel"
+const (
+	// Path is where a contest takes these connections.
+	Path = "/tunnel"
+	// StatusPath is where it names its game, as the field "game" of a JSON object.
+	StatusPath = "/status.json"
+)
 
 const (
 	// sessionHeader names the stream: in a request the one to go on with, and in the response the one that is used.
 	sessionHeader = "Scrim-Session"
+	// gameHeader, in a request, names the game that the bot was made ready for.
+	gameHeader = "Scrim-Game"
 	// statusDismissed closes a connection whose client must not come back.
 	statusDismissed websocket.StatusCode = 4000
 

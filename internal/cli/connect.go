@@ -1,0 +1,154 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"crypto/tls"
+	"crypto/x509"
+	"errors"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"net/http"
+	"net/url"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/scrim/scrim/client"
+	"github.com/scrim/scrim/game"
+	"github.com/scrim/scrim/games"
+	"github.com/scrim/scrim/internal/contest/tunnel"
+	"github.com/scrim/scrim/internal/endpoint"
+	"github.com/scrim/scrim/internal/launch"
+	"github.com/scrim/scrim/internal/proc"
+	"github.com/scrim/scrim/internal/term"
+	"github.com/scrim/scrim/match"
+)
+
+const envKey = "SCRIM_KEY"
+
+type connectCommand struct {
+	client         tunnel.Client
+	dir, authority string
+	out, log       io.Writer
+	game           games.Game
+	bot            launch.Bot
+	offline        bool
+}
+
+func newConnect() *cobra.Command {
+	var c connectCommand
+	command := &cobra.Command{
+		Use:   "connect URL BOT --key KEY",
+		Short: "Enter a local bot in a contest",
+		Long: "Enter a local bot in a contest, and play until Ctrl-C. The bot runs on this machine, anew for each match, from a\n" +
+			"copy that is taken now; to enter a new version, connect again. BOT is as for 'scrim play'.",
+		Example: `  scrim connect http://192.168.1.20:8080 mybot --key KEY --name "Our name"`,
+		Args:    needs(2, 2, "the contest's address and a bot, as in: scrim connect http://192.168.1.20:8080 mybot --key KEY"),
+		RunE: func(command *cobra.Command, arguments []string) error {
+			c.out, c.log = command.OutOrStdout(), command.ErrOrStderr()
+			if err := c.configure(arguments[0]); err != nil {
+				return usageError(err)
+			}
+			return stoppable(func(ctx context.Context) error { return c.run(ctx, arguments[1]) })
+		},
+	}
+	command.Flags().StringVar(&c.client.Key, "key", "", "the team's `KEY`, from the organiser (default $"+envKey+")")
+	command.Flags().StringVar(&c.client.Name, "name", "", "the team's `NAME`; the first is for good")
+	command.Flags().StringVar(&c.authority, "ca", "", "trust the certificate in `FILE`, for a contest that has made its own")
+	dirFlag(command, &c.dir)
+	return command
+}
+
+func (c *connectCommand) configure(address string) error {
+	if c.client.Key = strings.TrimSpace(cmp.Or(c.client.Key, os.Getenv(envKey))); c.client.Key == "" {
+		return errors.New("connect needs --key KEY, which the organiser hands out")
+	}
+	_ = os.Unsetenv(envKey) // what a bot prints can end up in a replay
+	if !strings.Contains(address, "://") {
+		address = "http://" + address
+	}
+	contest, err := url.Parse(address)
+	if err == nil {
+		contest.Scheme = map[string]string{"http": "http", "ws": "http", "https": "https", "wss": "https"}[contest.Scheme]
+	}
+	if err != nil || contest.Scheme == "" || contest.Host == "" {
+		return fmt.Errorf("%q is not an address such as http://192.168.1.20:8080", address)
+	}
+	transport := &http.Transport{Proxy: http.ProxyFromEnvironment}
+	c.client.Contest, c.client.HTTP = contest, &http.Client{Transport: transport}
+	if c.authority == "" {
+		return nil
+	}
+	transport.TLSClientConfig = &tls.Config{RootCAs: x509.NewCertPool()}
+	text, err := os.ReadFile(c.authority)
+	if err == nil && !transport.TLSClientConfig.RootCAs.AppendCertsFromPEM(text) {
+		err = fmt.Errorf("%s holds no certificate in PEM form", c.authority)
+	}
+	return err
+}
+
+func (c *connectCommand) run(ctx context.Context, argument string) error {
+	c.client.Play, c.client.Finished, c.client.Connected = c.play, c.finished, c.connected
+	name, err := c.client.Game(ctx)
+	if err != nil {
+		return err
+	}
+	if c.game, err = games.Find(name); err != nil {
+		return fmt.Errorf("the contest needs a later scrim: %w", err)
+	}
+	if c.bot, err = (launch.Launcher{Game: c.game, Dir: c.dir, Progress: c.log, Snapshot: true}).Prepare(ctx, argument); err != nil {
+		return err
+	}
+	if player := c.bot.Player(nil, nil); player.Remote != nil || player.Program != nil && endpoint.Connects(*player.Program) {
+		return usageError(fmt.Errorf("a bot that talks over the network needs no scrim connect; give it the address on %s", c.client.Contest))
+	}
+	return c.client.Run(ctx)
+}
+
+func (c *connectCommand) connected(lost error) {
+	if lost == nil {
+		_, _ = fmt.Fprintf(c.log, "connected to the %s contest at %s; waiting for a match\n", c.game.Info().Title, c.client.Contest.Host)
+	} else if !c.offline {
+		_, _ = fmt.Fprintf(c.log, "no connection, trying again: %s\n", term.Line(lost.Error()))
+	}
+	c.offline = lost != nil
+}
+
+func (c *connectCommand) play(ctx context.Context, call tunnel.Call, prompts io.Reader, answers io.Writer) error {
+	player, seed := c.bot.Player(call.Options, nil), rand.Uint64N(game.MaxExactSeed)
+	log := terminalText{c.log}
+	if player.Program == nil {
+		return c.game.Serve(player.Builtin, client.Config{Name: player.Builtin, In: prompts, Out: answers, Log: log, Seed: &seed, Params: player.Params})
+	}
+	environment, err := match.Environment(player.Params, seed, false)
+	if err != nil {
+		return err
+	}
+	player.Program.Env = append(environment, player.Program.Env...)
+	return proc.Converse(ctx, *player.Program, prompts, answers, log)
+}
+
+func (c *connectCommand) finished(id int, call tunnel.Call, outcome tunnel.Report) {
+	out, players := &report{to: c.out}, term.Line(strings.Join(call.Players, ", "))
+	if outcome.Result == nil {
+		out.printf("match %d (%s) was stopped\n", id, players)
+		return
+	}
+	out.printf("match %d (%s): place %d, score %d\n", id, players, outcome.Result.Rank, outcome.Result.Score)
+	for _, warning := range outcome.Warnings {
+		_, _ = fmt.Fprintf(c.log, "warning on %s\n", term.Line(warning))
+	}
+	own := make([]game.PlayerResult, min(max(call.Seat, 0), len(call.Players)))
+	printFaults(c.log, game.Result{Players: append(own, *outcome.Result)})
+}
+
+// terminalText keeps a bot's log from acting on the terminal.
+type terminalText struct{ to io.Writer }
+
+func (t terminalText) Write(text []byte) (int, error) {
+	_, _ = io.WriteString(t.to, term.Text(string(text))) // a closed stderr must not block the bot
+	return len(text), nil
+}

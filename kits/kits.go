@@ -1,0 +1,55 @@
+// Package kits holds the starter bots: a folder for each game, with its rules in a README.md and a folder for each language.
+package kits
+
+import (
+	"embed"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/scrim/scrim/internal/files"
+)
+
+//go:embed */README.md */go */java */python
+var all embed.FS
+
+const rulesFile = "README.md"
+
+// Rules returns a game's rules and protocol in short, as paragraphs of which those that are indented are code.
+func Rules(game string) string {
+	text, _ := all.ReadFile(path.Join(game, rulesFile))
+	return string(text)
+}
+
+// Languages lists those in which a game has a starter.
+func Languages(game string) (languages []string) {
+	entries, _ := all.ReadDir(game)
+	for _, entry := range entries {
+		if entry.IsDir() {
+			languages = append(languages, entry.Name())
+		}
+	}
+	return languages
+}
+
+// Starter returns the files of a bot.
+func Starter(game, language string) ([]files.Entry, error) {
+	const mode = 0o644
+	language, known := strings.ToLower(language), Languages(game)
+	if !slices.Contains(known, language) {
+		return nil, fmt.Errorf("%s has no starter in %q; it has %s", game, language, strings.Join(known, ", "))
+	}
+	entries := []files.Entry{{Name: rulesFile, Content: []byte(Rules(game)), Mode: mode}}
+	if language == "go" {
+		// In the kit's own folder, this file would keep it from being embedded.
+		entries = append(entries, files.Entry{Name: "go.mod", Content: []byte("module mybot\n\ngo 1.24\n"), Mode: mode})
+	}
+	paths, err := fs.Glob(all, path.Join(game, language, "*"))
+	for _, name := range paths {
+		text, _ := all.ReadFile(name) // it has just been listed
+		entries = append(entries, files.Entry{Name: path.Base(name), Content: text, Mode: mode})
+	}
+	return entries, err
+}
