@@ -13,45 +13,71 @@ import (
 // officialFormat is a game's own replay format. The zero value means that it has none.
 type officialFormat struct {
 	recognise func(text []byte) bool
-	verify    func(text []byte) (replay.Verdict, error)
+	// verify takes a spectator that may be nil.
+	verify func(text []byte, spectator replay.Spectator) (replay.Verdict, error)
+}
+
+// recording is a file that has been recognised: scrim's own replay, or else the text of one in an official format.
+type recording struct {
+	game Game
+	own  *replay.Reader
+	text []byte
 }
 
 // Verify simulates a replay again. It may be scrim's or any game's official one, compressed or not.
 func Verify(r io.Reader) (replay.Verdict, error) {
+	file, err := recognise(r)
+	switch {
+	case err != nil:
+		return replay.Verdict{}, err
+	case file.own != nil:
+		return file.game.verify(file.own)
+	}
+	return file.game.official().verify(file.text, nil)
+}
+
+// Show takes what [Verify] does, and shows it to a spectator, who may have seen a part of it when there is an error.
+// Scrim's own replays are shown as they were recorded, whatever the rules are now.
+func Show(to replay.Spectator, r io.Reader) error {
+	file, err := recognise(r)
+	switch {
+	case err != nil:
+		return err
+	case file.own != nil:
+		return file.own.Show(to)
+	}
+	verdict, err := file.game.official().verify(file.text, to)
+	if verdict.Difference != nil {
+		return fmt.Errorf("the replay is damaged, or had other rules: %w", verdict.Difference)
+	}
+	return err
+}
+
+func recognise(r io.Reader) (file recording, err error) {
 	unpacked, err := files.Unpack(r)
 	if err != nil {
-		return replay.Verdict{}, err
+		return recording{}, err
 	}
 	buffered := bufio.NewReader(unpacked)
 	start, err := buffered.Peek(len(replay.Signature))
 	switch {
 	case string(start) == replay.Signature:
-		return verifyOwn(buffered)
+		if file.own, err = replay.NewReader(buffered); err == nil {
+			file.game, err = Find(file.own.Header.Game)
+		}
+		return file, err
 	case err != nil && !errors.Is(err, io.EOF):
-		return replay.Verdict{}, fmt.Errorf("cannot be unpacked: %w", err)
+		return recording{}, fmt.Errorf("cannot be unpacked: %w", err)
 	case len(start) == 0:
-		return replay.Verdict{}, errors.New("the file is empty")
+		return recording{}, errors.New("the file is empty")
 	}
-	text, err := io.ReadAll(files.Limit(buffered, files.MaxReplayBytes))
-	if err != nil {
-		return replay.Verdict{}, fmt.Errorf("cannot be unpacked: %w", err)
+	if file.text, err = io.ReadAll(files.Limit(buffered, files.MaxReplayBytes)); err != nil {
+		return recording{}, fmt.Errorf("cannot be unpacked: %w", err)
 	}
-	for _, g := range All() {
-		if format := g.official(); format.recognise != nil && format.recognise(text) {
-			return format.verify(text)
+	for _, file.game = range All() {
+		if format := file.game.official(); format.recognise != nil && format.recognise(file.text) {
+			return file, nil
 		}
 	}
-	return replay.Verdict{}, errors.New("not a replay of scrim or of any game's official engine")
-}
-
-func verifyOwn(r io.Reader) (replay.Verdict, error) {
-	reader, err := replay.NewReader(r)
-	if err != nil {
-		return replay.Verdict{}, err
-	}
-	g, err := Find(reader.Header.Game)
-	if err != nil {
-		return replay.Verdict{}, err
-	}
-	return g.verify(reader)
+	return recording{}, errors.New("not a replay of scrim or of any game's official engine")
 }

@@ -95,6 +95,20 @@ func (r *Reader) Next() (*Turn, error) {
 	return nil, io.EOF
 }
 
+// Show reads the replay to a spectator.
+func (r *Reader) Show(to Spectator) error {
+	err := to.Begin(r.Header)
+	for err == nil {
+		var turn *Turn
+		if turn, err = r.Next(); errors.Is(err, io.EOF) {
+			return to.End(r.Result)
+		} else if err == nil {
+			err = to.Turn(turn)
+		}
+	}
+	return err
+}
+
 func (r *Reader) accept(turn *Turn) (*Turn, error) {
 	if turn.Number != r.nextTurn {
 		return nil, r.damaged(fmt.Errorf("expected turn %d, found turn %d", r.nextTurn, turn.Number))

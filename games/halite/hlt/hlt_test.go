@@ -25,7 +25,7 @@ func TestOfficialReplaysMatch(t *testing.T) {
 	for _, path := range paths {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			t.Parallel()
-			if verdict, err := Verify(reference.Read(t, path)); err != nil || verdict.Difference != nil || verdict.Note != "" {
+			if verdict, err := Verify(reference.Read(t, path), nil); err != nil || verdict.Difference != nil || verdict.Note != "" {
 				t.Error(verdict.Difference, verdict.Note, err)
 			}
 		})
@@ -78,7 +78,7 @@ func TestCompressedReplayStatesItsSize(t *testing.T) {
 
 func TestAnyOrderOfShipIDsVerifies(t *testing.T) {
 	servers, usual := record(t, Options{Uncompressed: true}, 40, 3, 2, 0, 1), record(t, Options{Uncompressed: true}, 40)
-	if verdict, err := Verify(servers); err != nil || verdict.Difference != nil || verdict.Turns != 40 || bytes.Equal(servers, usual) {
+	if verdict, err := Verify(servers, nil); err != nil || verdict.Difference != nil || verdict.Turns != 40 || bytes.Equal(servers, usual) {
 		t.Error(verdict, err)
 	}
 }
@@ -101,7 +101,7 @@ func TestVerifyNamesWhatWasChanged(t *testing.T) {
 		{`"game_statistics".*`, ``, "damaged"},
 	} {
 		place := regexp.MustCompile(change.pattern).FindStringIndex(text)
-		verdict, err := Verify([]byte(text[:place[0]] + change.with + text[place[1]:]))
+		verdict, err := Verify([]byte(text[:place[0]]+change.with+text[place[1]:]), nil)
 		if verdict.Difference != nil {
 			err = verdict.Difference
 		}
@@ -115,7 +115,7 @@ func FuzzVerify(f *testing.F) {
 	f.Add(record(f, Options{Uncompressed: true}, 4))
 	f.Add(record(f, Options{Uncompressed: true, FromSnapshot: true}, 2))
 	f.Fuzz(func(t *testing.T, text []byte) {
-		verdict, err := Verify(text)
+		verdict, err := Verify(text, nil)
 		if _, scriptErr := ReadScript(text); err == nil && verdict.Difference == nil && verdict.Note == "" && scriptErr != nil {
 			t.Errorf("a replay that verifies has no script: %v", scriptErr)
 		}

@@ -35,7 +35,7 @@ func (v *verifier) notePast(actions []halite.Commands, acting game.Seats, record
 	}
 }
 
-func (v *verifier) conclude() {
+func (v *verifier) result() game.Result {
 	options, names := game.Options{}, make([]string, len(v.Players))
 	options.SetInt(game.Players, len(v.Players))
 	options.SetInt(game.Size, v.Map.Width)
@@ -43,5 +43,5 @@ func (v *verifier) conclude() {
 	for seat, p := range v.Players {
 		names[seat] = p.Name
 	}
-	v.verdict.Result = replay.Conclusion(halite.Game().Name, uint64(v.Seed), options, v.state.Turn(), v.state.Standings(), names)
+	return replay.Conclusion(halite.Game().Name, uint64(v.Seed), options, v.state.Turn(), v.state.Standings(), names)
 }

@@ -15,14 +15,16 @@ import (
 
 // Verify plays the commands of an unpacked official replay again, and compares
 // the map, every frame and the final statistics with what scrim would write.
-func Verify(text []byte) (replay.Verdict, error) {
+// The spectator, which may be nil, is shown the match for as long as they agree.
+func Verify(text []byte, spectator replay.Spectator) (replay.Verdict, error) {
 	f, err := open(text)
 	if err != nil {
 		return replay.Verdict{}, err
 	}
-	v := verifier{file: f, ids: map[int]int{}}
+	v := verifier{file: f, ids: map[int]int{}, telling: replay.Retelling[halite.Commands]{To: spectator, AppendAction: halite.AppendCommands}}
 	if err = v.run(); err == nil {
-		v.conclude()
+		v.verdict.Result = v.result()
+		err = v.telling.End(v.verdict.Result)
 	}
 	return v.verdict.Conclude(err)
 }
@@ -33,6 +35,7 @@ type verifier struct {
 	frames     framer
 	statistics *statistician
 	verdict    replay.Verdict
+	telling    replay.Retelling[halite.Commands]
 	// ids gives the id that scrim would have given to each ship.
 	ids map[int]int
 }
@@ -103,7 +106,7 @@ func (v *verifier) start() error {
 	}
 	v.verdict.AddPast(nil, faults...)
 	v.frames.noteShips()
-	return nil
+	return v.telling.Begin(v.result(), v.state, faults...)
 }
 
 func (v *verifier) compareMap(recorded halite.Layout) error {
@@ -145,7 +148,10 @@ func (v *verifier) playTurn(turn int, recorded frame) error {
 	v.state.Step(actions)
 	v.statistics.turn()
 	v.verdict.Turns = turn
-	return compareFrames(turn, recorded, v.frames.turn(actions))
+	if err := compareFrames(turn, recorded, v.frames.turn(actions)); err != nil {
+		return err
+	}
+	return v.telling.Turn(v.state, actions, v.verdict.Past[turn].Faults...)
 }
 
 // compareFrames takes the parts in the order in which they come about, so that a cause is named before its effects.

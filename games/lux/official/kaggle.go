@@ -41,7 +41,7 @@ type agentStep struct {
 	} `json:"observation"`
 }
 
-func verifyEpisode(text []byte, verdict *replay.Verdict) error {
+func verifyEpisode(text []byte, verdict *replay.Verdict, telling *retelling) error {
 	// An older episode may have another shape, too.
 	var probe struct {
 		Version string `json:"version"`
@@ -64,18 +64,26 @@ func verifyEpisode(text []byte, verdict *replay.Verdict) error {
 	if err != nil {
 		return err
 	}
+	seed := *cmp.Or(e.Configuration.Seed, new(int64))
 	verdict.AddPast(nil)
-	for turn, step := range e.Steps {
-		if turn > 0 {
-			if state.Over() {
-				return replay.WrongLength(turn, "steps", true)
-			}
-			actions := []lux.Commands{step[0].commands(), step[1].commands()}
-			notePast(verdict, actions)
-			state.Step(actions)
+	if err := compareStep(e.Steps[0], &state.Board); err != nil {
+		return err
+	}
+	if err := telling.Begin(resultOf(seed, &state.Board, e.Info.Names), state); err != nil {
+		return err
+	}
+	for _, step := range e.Steps[1:] {
+		if state.Over() {
+			return replay.WrongLength(state.Turn()+1, "steps", true)
 		}
-		verdict.Turns = turn
+		actions := []lux.Commands{step[0].commands(), step[1].commands()}
+		notePast(verdict, actions)
+		state.Step(actions)
+		verdict.Turns++
 		if err := compareStep(step, &state.Board); err != nil {
+			return err
+		}
+		if err := telling.Turn(state, actions); err != nil {
 			return err
 		}
 	}
@@ -83,8 +91,8 @@ func verifyEpisode(text []byte, verdict *replay.Verdict) error {
 	if last := e.Steps[len(e.Steps)-1]; !state.Over() && !slices.ContainsFunc(last[:], failed) {
 		return replay.WrongLength(state.Turn(), "steps", false)
 	}
-	conclude(verdict, *cmp.Or(e.Configuration.Seed, new(int64)), &state.Board, e.Info.Names)
-	return compareRewards("rewards", e.Rewards, &state.Board)
+	verdict.Result = resultOf(seed, &state.Board, e.Info.Names)
+	return cmp.Or(compareRewards("rewards", e.Rewards, &state.Board), telling.End(verdict.Result))
 }
 
 func (e *episode) start(verdict *replay.Verdict) (*lux.State, error) {

@@ -135,12 +135,13 @@ func isEpisode(text []byte) bool {
 }
 
 // Verify plays an unpacked replay or Kaggle episode again, and compares all that it holds.
-func Verify(text []byte) (replay.Verdict, error) {
+// The spectator, which may be nil, is shown the match for as long as they agree.
+func Verify(text []byte, spectator replay.Spectator) (replay.Verdict, error) {
 	var verdict replay.Verdict
 	verify := verifyReplay
 	if isEpisode(text) {
 		verify = verifyEpisode
 	}
-	err := verify(text, &verdict)
+	err := verify(text, &verdict, &retelling{To: spectator, AppendAction: lux.AppendCommands})
 	return verdict.Conclude(err)
 }

@@ -28,7 +28,7 @@ func TestOfficialReplaysMatch(t *testing.T) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			t.Parallel()
 			text := reference.Read(t, path)
-			if verdict, err := Verify(text); err != nil || verdict.Difference != nil || verdict.Turns == 0 || !Recognise(text) {
+			if verdict, err := Verify(text, nil); err != nil || verdict.Difference != nil || verdict.Turns == 0 || !Recognise(text) {
 				t.Error(verdict.Difference, verdict.Turns, err)
 			}
 		})
@@ -160,7 +160,7 @@ func TestVerifyNamesWhatWasChanged(t *testing.T) {
 		{kaggle, `"version"`, `"rewards":[1,1],"version"`, "rewards[0]"},
 		{kaggle, `"version":"3.1.0"`, `"version":"1.2.0"`, "older rules (version 1.2.0)"},
 	} {
-		verdict, err := Verify([]byte(strings.Replace(change.text, change.from, change.to, 1)))
+		verdict, err := Verify([]byte(strings.Replace(change.text, change.from, change.to, 1)), nil)
 		if got := fmt.Sprint(verdict.Difference, err, verdict.Note); !strings.Contains(got, change.want) {
 			t.Errorf("%s gave %s, want %q", change.to, got, change.want)
 		}
@@ -171,7 +171,7 @@ func FuzzVerify(f *testing.F) {
 	f.Add(`{"seed":1,"allCommands":[[{"command":"m u_1 n","agentID":0}]],"version":"3.1.0","stateful":[{},{}]}`)
 	f.Add(`{"name":"lux_ai_2021","version":"3.1.0","steps":[[{"observation":{"width":12,"updates":["0","12 12","rp 0 0"]}},{}]]}`)
 	f.Fuzz(func(t *testing.T, text string) {
-		if verdict, err := Verify([]byte(text)); err != nil && verdict.Difference != nil {
+		if verdict, err := Verify([]byte(text), nil); err != nil && verdict.Difference != nil {
 			t.Errorf("both %v and %v", verdict.Difference, err)
 		}
 	})

@@ -2,6 +2,7 @@ package official
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -41,7 +42,9 @@ func (r *Replay) Play(visit func(*lux.Board) error) (*lux.Board, error) {
 	return &state.Board, nil
 }
 
-func verifyReplay(text []byte, verdict *replay.Verdict) error {
+type retelling = replay.Retelling[lux.Commands]
+
+func verifyReplay(text []byte, verdict *replay.Verdict, telling *retelling) error {
 	r, err := Parse(text)
 	if err != nil {
 		return err
@@ -51,39 +54,42 @@ func verifyReplay(text []byte, verdict *replay.Verdict) error {
 	} else if len(r.States) != len(r.Commands)+1 {
 		return replay.Compare(min(len(r.States), len(r.Commands)), "the number of states", len(r.States), len(r.Commands)+1)
 	}
-	var rendered []byte
-	end, err := r.Play(func(b *lux.Board) error {
-		if verdict.Turns = b.Turn(); len(r.States) == 0 {
-			return nil
-		}
-		rendered = appendState(rendered[:0], b)
-		return compareStates(b.Turn(), r.States[b.Turn()], rendered)
-	})
-	if err != nil {
-		return err
-	}
-	verdict.AddPast(nil)
-	for turn := range r.Commands {
-		actions, _ := r.Actions(turn) // Play has checked them
-		notePast(verdict, actions)
-	}
 	var names []string
 	for _, team := range r.Teams {
 		names = append(names, team.Name)
 	}
-	conclude(verdict, r.Seed, end, names)
-	return replay.Compare(end.Turn(), "results.ranks", r.Results.Ranks, Ranks(end))
+	var rendered []byte
+	end, err := r.Play(func(b *lux.Board) error {
+		if verdict.Turns = b.Turn(); len(r.States) > 0 {
+			rendered = appendState(rendered[:0], b)
+			if err := compareStates(b.Turn(), r.States[b.Turn()], rendered); err != nil {
+				return err
+			}
+		}
+		if b.Turn() == 0 {
+			verdict.AddPast(nil)
+			return telling.Begin(resultOf(r.Seed, b, names), b)
+		}
+		actions, _ := r.Actions(b.Turn() - 1) // Play has checked them
+		notePast(verdict, actions)
+		return telling.Turn(b, actions)
+	})
+	if err != nil {
+		return err
+	}
+	verdict.Result = resultOf(r.Seed, end, names)
+	return cmp.Or(replay.Compare(end.Turn(), "results.ranks", r.Results.Ranks, Ranks(end)), telling.End(verdict.Result))
 }
 
 func notePast(verdict *replay.Verdict, actions []lux.Commands) {
 	verdict.AddPast([]*string{new(string(lux.AppendCommands(nil, actions[0]))), new(string(lux.AppendCommands(nil, actions[1])))})
 }
 
-func conclude(verdict *replay.Verdict, seed int64, end *lux.Board, names []string) {
+func resultOf(seed int64, b *lux.Board, names []string) game.Result {
 	options := game.Options{}
 	options.SetInt(game.Players, lux.Teams)
-	options.SetInt(game.Size, end.Size())
-	verdict.Result = replay.Conclusion(lux.Game().Name, uint64(seed), options, end.Turn(), end.Standings(), names)
+	options.SetInt(game.Size, b.Size())
+	return replay.Conclusion(lux.Game().Name, uint64(seed), options, b.Turn(), b.Standings(), names)
 }
 
 // compareStates goes member by member, so that only those that are spelt differently need decoding.
