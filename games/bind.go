@@ -64,7 +64,7 @@ func (b *bound[S, O, A]) builtin(name string) (game.Builtin[O, A], error) {
 	for _, builtin := range b.bots {
 		names = append(names, "@"+builtin.Name)
 	}
-	return game.Builtin[O, A]{}, fmt.Errorf("%s has no built-in bot @%s; it has %s", b.game.Name, name, strings.Join(names, ", "))
+	return game.Builtin[O, A]{}, fmt.Errorf("%s has no built-in bot @%s; it has %s%s", b.game.Name, name, strings.Join(names, ", "), game.Suggest("@"+name, names...))
 }
 
 func (b *bound[S, O, A]) Play(ctx context.Context, config match.Config, players ...Player) (game.Result, error) {

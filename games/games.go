@@ -22,7 +22,7 @@ func Find(name string) (Game, error) {
 		}
 		names = append(names, g.Info().Name)
 	}
-	return nil, fmt.Errorf("there is no game %q; scrim has %s", name, strings.Join(names, ", "))
+	return nil, fmt.Errorf("there is no game %q; scrim has %s%s", name, strings.Join(names, ", "), game.Suggest(name, names...))
 }
 
 // Playable is any game of which matches can be played, even by an outside referee.
