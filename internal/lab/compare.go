@@ -37,12 +37,18 @@ type comparer struct {
 }
 
 func (s *session) compare(ctx context.Context) (Report, error) {
+	c := s.newComparison()
+	err := c.playOut(ctx)
+	return c.report(), err
+}
+
+// newComparison returns the plan of a run that compares.
+func (s *session) newComparison() *comparer {
 	c := s.newComparer(0, 1, s.spec.Games, s.spec.Games == 0)
 	for bot := 2; bot < len(s.spec.Bots); bot++ {
 		c.field = append(c.field, bot)
 	}
-	err := c.playOut(ctx)
-	return c.report(), err
+	return c
 }
 
 func (s *session) newComparer(candidate, baseline, budget int, sequential bool) *comparer {
@@ -171,12 +177,9 @@ func (c *comparer) noteLoss(b *block, number int, margin float64) {
 	if i >= worstLosses {
 		return
 	}
-	loss := Loss{Margin: margin, Example: c.example(b, number, "loss")}
-	for _, seat := range b.games[number].Seats {
-		loss.Scores = append(loss.Scores, seat.Score)
-	}
+	loss := Loss{Margin: margin, Scores: scoresOf(b.games[number]), Example: c.example(b, number, "loss")}
 	if c.losses = slices.Insert(c.losses, i, loss); len(c.losses) > worstLosses {
-		if dropped := c.losses[worstLosses].Replay; dropped != "" {
+		if dropped := c.losses[worstLosses].Replay; dropped != "" && b.replays != nil {
 			_ = os.Remove(dropped) // what stays only takes up room
 		}
 		c.losses = c.losses[:worstLosses]

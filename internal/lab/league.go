@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"iter"
 	"math/rand/v2"
 	"slices"
 
@@ -61,10 +62,28 @@ type rater struct {
 	figures         []Figures
 	// points and meetings are by pair of bots.
 	points, meetings []float64
-	places           []stats.Place
+	// history holds every game's places, for the intervals: reading them from the store again would take far longer.
+	history []pastPlace
+	places  []stats.Place
+}
+
+// pastPlace is a place in a few bytes.
+type pastPlace struct {
+	bot, rank              uint8
+	opensBlock, closesGame bool
 }
 
 func (s *session) league(ctx context.Context) (Report, error) {
+	r, err := s.newRater(s.Store.Games)
+	if err != nil {
+		return nil, err
+	}
+	err = s.play(ctx, r, leagueWindow, s.keepsReplays())
+	return r.report(), err
+}
+
+// newRater counts the games of earlier leagues whose bots are all in this one, under their numbers here.
+func (s *session) newRater(read func(run, from, to int) iter.Seq2[store.Game, error]) (*rater, error) {
 	n := len(s.spec.Bots)
 	r := &rater{
 		session: s, left: s.spec.Games, pool: stats.NewPool(n), bots: make([]Rating, n), figures: make([]Figures, n),
@@ -72,34 +91,24 @@ func (s *session) league(ctx context.Context) (Report, error) {
 	}
 	for _, earlier := range s.spec.Reused {
 		// Each league has its own stretch of seeds, since a deterministic bot's second game on one is no new evidence.
-		r.firstSeed = earlier.Run << 22
-		if err := r.eachGame(earlier, func(g *store.Game) { r.count(g); r.reused++ }); err != nil {
-			return nil, err
+		if r.firstSeed = earlier.Run << 22; slices.Max(earlier.Bots) < 0 {
+			continue
+		}
+		for g, err := range read(earlier.Run, 0, earlier.Blocks) {
+			if err != nil {
+				return nil, err
+			}
+			for i := range g.Seats {
+				g.Seats[i].Bot = earlier.Bots[g.Seats[i].Bot]
+			}
+			if !slices.ContainsFunc(g.Seats, func(seat store.Seat) bool { return seat.Bot < 0 }) {
+				r.count(&g)
+				r.reused++
+			}
 		}
 	}
 	r.ratings = r.pool.Fit()
-	err := s.play(ctx, r, leagueWindow, s.keepsReplays())
-	standings, reportErr := r.report()
-	return standings, cmp.Or(err, reportErr)
-}
-
-// eachGame visits the games of a league whose bots are all in this one, under their numbers here.
-func (r *rater) eachGame(league Reuse, visit func(*store.Game)) error {
-	if slices.Max(league.Bots) < 0 {
-		return nil
-	}
-	for g, err := range r.Store.Games(league.Run, 0, league.Blocks) {
-		if err != nil {
-			return err
-		}
-		for i := range g.Seats {
-			g.Seats[i].Bot = league.Bots[g.Seats[i].Bot]
-		}
-		if !slices.ContainsFunc(g.Seats, func(seat store.Seat) bool { return seat.Bot < 0 }) {
-			visit(&g)
-		}
-	}
-	return nil
+	return r, nil
 }
 
 func (r *rater) next(index int) *block {
@@ -132,17 +141,11 @@ func (r *rater) record(b *block) (stop bool) {
 	return false
 }
 
-func (r *rater) placesOf(g *store.Game) []stats.Place {
-	r.places = r.places[:0]
-	for _, seat := range g.Seats {
-		r.places = append(r.places, stats.Place{Bot: seat.Bot, Rank: seat.Rank})
-	}
-	return r.places
-}
-
 func (r *rater) count(g *store.Game) {
-	r.pool.Add(r.placesOf(g))
+	r.places = r.places[:0]
 	for i, seat := range g.Seats {
+		r.places = append(r.places, stats.Place{Bot: seat.Bot, Rank: seat.Rank})
+		r.history = append(r.history, pastPlace{bot: uint8(seat.Bot), rank: uint8(seat.Rank), opensBlock: i == 0 && g.Number == 0, closesGame: i == len(g.Seats)-1})
 		if !slices.ContainsFunc(g.Seats[:i], func(earlier store.Seat) bool { return earlier.Bot == seat.Bot }) {
 			r.bots[seat.Bot].Games++
 		}
@@ -154,6 +157,7 @@ func (r *rater) count(g *store.Game) {
 			}
 		}
 	}
+	r.pool.Add(r.places)
 }
 
 func (r *rater) status() string {

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/scrim/scrim/internal/store"
+	"github.com/scrim/scrim/internal/stats"
 )
 
 // Rating is one bot's line in a league.
@@ -38,24 +38,21 @@ func (s *Standings) Headline() string {
 	return fmt.Sprintf("%s leads with %+.0f ± %.0f Elo after %d games.", s.Bots[0].Name, s.Bots[0].Elo, s.Bots[0].Error95, s.Games)
 }
 
-func (r *rater) report() (Report, error) {
+func (r *rater) report() *Standings {
 	n, ratings := len(r.bots), r.pool.Fit()
 	order := make([]int, n)
 	for bot := range order {
 		order[bot] = bot
 	}
 	sandwich := ratings.Sandwich()
-	for _, league := range append(slices.Clone(r.spec.Reused), Reuse{Run: r.run.ID, Blocks: r.run.Blocks, Bots: order}) {
-		block := -1
-		err := r.eachGame(league, func(g *store.Game) {
-			if g.Block != block {
-				sandwich.EndBlock()
-			}
-			block = g.Block
-			sandwich.Add(r.placesOf(g))
-		})
-		if err != nil {
-			return nil, err
+	var places []stats.Place
+	for _, past := range r.history {
+		if past.opensBlock {
+			sandwich.EndBlock()
+		}
+		if places = append(places, stats.Place{Bot: int(past.bot), Rank: int(past.rank)}); past.closesGame {
+			sandwich.Add(places)
+			places = places[:0]
 		}
 	}
 	sandwich.EndBlock()
@@ -78,5 +75,5 @@ func (r *rater) report() (Report, error) {
 		}
 		standings.Bots = append(standings.Bots, line)
 	}
-	return standings, nil
+	return standings
 }

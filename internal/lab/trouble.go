@@ -40,6 +40,9 @@ type Faults struct {
 // Example is one game that is worth a look.
 type Example struct {
 	Seed uint64 `json:"seed"`
+	// Block and Number are its place in the run.
+	Block  int `json:"-"`
+	Number int `json:"-"`
 	// Command plays it again, and Replay is where it was kept, if it was.
 	Command string `json:"command"`
 	Replay  string `json:"replay,omitempty"`
@@ -97,13 +100,13 @@ func (s *session) example(b *block, number int, kind string) Example {
 		}
 	}
 	if s.spec.Referee == nil {
-		words = append(words, "--replay", kind+".scrim")
+		words = append(words, "--view")
 	}
-	e := Example{Seed: b.seed, Command: launch.Quote(words...)}
+	e := Example{Seed: b.seed, Block: b.index, Number: number, Command: launch.Quote(words...)}
 	if len(b.values) > 0 {
 		e.Command = "" // no argument names a bot with those parameters
 	}
-	path := filepath.Join(s.Store.Folder(s.run.ID), fmt.Sprintf("%s-%d-%d.scrim", kind, b.index, number))
+	path := s.keptPath(b, number, kind)
 	// A replay that cannot be kept is no reason to stop, and is simply not named.
 	if b.replays != nil && b.replays[number] != nil && os.MkdirAll(filepath.Dir(path), 0o777) == nil && os.WriteFile(path, b.replays[number], 0o666) != nil {
 		_ = os.Remove(path)
@@ -112,6 +115,10 @@ func (s *session) example(b *block, number int, kind string) Example {
 		e.Replay = path
 	}
 	return e
+}
+
+func (s *session) keptPath(b *block, number int, kind string) string {
+	return filepath.Join(s.Store.Folder(s.run.ID), fmt.Sprintf("%s-%d-%d.scrim", kind, b.index, number))
 }
 
 // keepsReplays is false where the seed alone gives a game again, and where a referee runs it.

@@ -63,40 +63,55 @@ func (t *Tuning) Headline() string { return t.Confirmation.Summary }
 // tuner is the plan that plays SPSA's pairs.
 type tuner struct {
 	*session
-	spsa  *stats.SPSA
-	pairs int
+	spsa   *stats.SPSA
+	pairs  int
+	starts game.Values
 }
 
 func (s *session) tune(ctx context.Context) (Report, error) {
-	starts := s.spec.Bots[startBot].Tuning.For(s.spec.Only)
-	point := make([]float64, len(s.spec.Tuned))
-	for i, param := range s.spec.Tuned {
-		if _, given := starts[param.Name]; !given {
-			starts[param.Name] = param.Value
-		}
-		point[i] = (starts[param.Name] - param.Min) / (param.Max - param.Min)
-	}
-	t := &tuner{session: s, pairs: (s.spec.Games + 1) / 2}
-	t.spsa = stats.NewSPSA(point, t.pairs)
+	t := s.newTuner()
 	if err := s.play(ctx, t, tuneWindow, false); err != nil {
 		return nil, err
 	}
-	report := &Tuning{Run: s.run.ID, Params: t.valuesAt(t.spsa.Best(), nil)}
-	for i, effect := range t.spsa.Effects() {
-		name := s.spec.Tuned[i].Name
-		report.Changes = append(report.Changes, Change{Name: name, Start: starts[name], Tuned: report.Params[name], Elo: effect.Elo, Error95: effect.Error95})
-	}
-	slices.SortStableFunc(report.Changes, func(a, b Change) int { return cmp.Compare(b.Elo, a.Elo) })
+	report := &Tuning{Run: s.run.ID, Params: t.valuesAt(t.spsa.Best(), nil), Changes: t.changes()}
 	var err error
 	if report.File, err = t.write(report.Params); err != nil {
 		return nil, err
 	}
 	// The blocks go on where the tuning's ended, so their seeds are fresh.
-	confirmer := s.newComparer(tunedBot, startBot, s.spec.Confirm, true)
-	confirmer.values = map[int]game.Values{tunedBot: report.Params}
+	confirmer := t.newConfirmer()
 	err = confirmer.playOut(ctx)
 	report.Confirmation = confirmer.report()
 	return report, err
+}
+
+func (s *session) newTuner() *tuner {
+	t := &tuner{session: s, pairs: (s.spec.Games + 1) / 2, starts: s.spec.Bots[startBot].Tuning.For(s.spec.Only)}
+	point := make([]float64, len(s.spec.Tuned))
+	for i, param := range s.spec.Tuned {
+		if _, given := t.starts[param.Name]; !given {
+			t.starts[param.Name] = param.Value
+		}
+		point[i] = (t.starts[param.Name] - param.Min) / (param.Max - param.Min)
+	}
+	t.spsa = stats.NewSPSA(point, t.pairs)
+	return t
+}
+
+func (t *tuner) changes() (changes []Change) {
+	tuned := t.valuesAt(t.spsa.Best(), nil)
+	for i, effect := range t.spsa.Effects() {
+		name := t.spec.Tuned[i].Name
+		changes = append(changes, Change{Name: name, Start: t.starts[name], Tuned: tuned[name], Elo: effect.Elo, Error95: effect.Error95})
+	}
+	slices.SortStableFunc(changes, func(a, b Change) int { return cmp.Compare(b.Elo, a.Elo) })
+	return changes
+}
+
+func (t *tuner) newConfirmer() *comparer {
+	confirmer := t.newComparer(tunedBot, startBot, t.spec.Confirm, true)
+	confirmer.values = map[int]game.Values{tunedBot: t.valuesAt(t.spsa.Best(), nil)}
+	return confirmer
 }
 
 func (t *tuner) next(index int) *block {

@@ -76,6 +76,32 @@ func (s *Store) Save(run Run, rows []Row) error {
 
 // Games yields a run's games in order, from one block up to another. It reads them a page at a time.
 func (s *Store) Games(run, from, to int) iter.Seq2[Game, error] {
+	return s.games(run, from, to, func(text []byte, seats *[]Seat) error { return json.Unmarshal(text, seats) })
+}
+
+// Outcomes is [Store.Games] without the seats' stats, which take most of the time and memory.
+func (s *Store) Outcomes(run, from, to int) iter.Seq2[Game, error] {
+	var lean []struct {
+		Bot   int         `json:"bot"`
+		Rank  int         `json:"rank"`
+		Score int         `json:"score"`
+		Fault *game.Fault `json:"fault"`
+	}
+	// Looking for repeated names would take a good part of the rest.
+	trusting := jsontext.AllowDuplicateNames(true)
+	return s.games(run, from, to, func(text []byte, seats *[]Seat) error {
+		err := json.Unmarshal(text, &lean, trusting)
+		*seats = make([]Seat, len(lean))
+		for i, seat := range lean {
+			(*seats)[i] = Seat{Bot: seat.Bot, Standing: game.Standing{Rank: seat.Rank, Score: seat.Score}, Fault: seat.Fault}
+		}
+		return err
+	})
+}
+
+type seatDecoder func(text []byte, seats *[]Seat) error
+
+func (s *Store) games(run, from, to int, decodeSeats seatDecoder) iter.Seq2[Game, error] {
 	return func(yield func(Game, error) bool) {
 		// The database reads the next page while this one is decoded and used.
 		ahead := make(chan page, 1)
@@ -86,7 +112,7 @@ func (s *Store) Games(run, from, to int) iter.Seq2[Game, error] {
 			if len(current.games) > 0 {
 				go fetch(current.games[len(current.games)-1])
 			}
-			games, err := current.decode()
+			games, err := current.decode(decodeSeats)
 			if err != nil {
 				yield(Game{}, fmt.Errorf("reading run %d: %w", run, err))
 			}
@@ -128,9 +154,9 @@ func (s *Store) page(run int, after Game, to int) (p page) {
 	return p
 }
 
-func (p page) decode() ([]Game, error) {
+func (p page) decode(decodeSeats seatDecoder) ([]Game, error) {
 	for i := 0; i < len(p.games) && p.err == nil; i++ {
-		p.err = json.Unmarshal(p.seats[i], &p.games[i].Seats)
+		p.err = decodeSeats(p.seats[i], &p.games[i].Seats)
 	}
 	if p.err != nil {
 		return nil, p.err
