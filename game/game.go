@@ -15,6 +15,7 @@ package game
 
 import (
 	"io"
+	"io/fs"
 	"time"
 )
 
@@ -31,6 +32,8 @@ type Info struct {
 	Options []Option `json:"options"`
 	// Tick is how long a turn lasts in a game that can be played by the clock, and otherwise 0.
 	Tick time.Duration `json:"-"`
+	// Drawing holds the ES modules that draw the game in the viewer, which starts from view/board.js.
+	Drawing fs.FS `json:"-"`
 	// Complete, if set, fills in the options that have no fixed default and
 	// refuses combinations that cannot be played.
 	Complete func(options Options, seed uint64) error `json:"-"`

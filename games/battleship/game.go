@@ -1,6 +1,7 @@
 package battleship
 
 import (
+	"embed"
 	"fmt"
 	"slices"
 	"strconv"
@@ -19,6 +20,9 @@ const (
 	finishOption   = "finish"
 )
 
+//go:embed view
+var drawing embed.FS
+
 // Bot is a Battleship bot.
 type Bot = game.Bot[*View, Action]
 
@@ -30,6 +34,7 @@ func Game() game.Game[*State, *View, Action] {
 			Name:    "battleship",
 			Title:   "Battleship",
 			Rules:   1,
+			Drawing: drawing,
 			MaxSeed: game.MaxExactSeed,
 			Options: append([]game.Option{
 				{Name: game.Players, Doc: "number of players", Default: "2", Choices: []string{"2"}},

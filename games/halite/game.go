@@ -1,6 +1,7 @@
 package halite
 
 import (
+	"embed"
 	"math"
 	"time"
 
@@ -11,6 +12,9 @@ const (
 	sizeOption  = game.Size
 	turnsOption = "turns"
 )
+
+//go:embed view
+var drawing embed.FS
 
 // Bot is a Halite bot.
 type Bot = game.Bot[Observation, Commands]
@@ -25,6 +29,7 @@ func Game() game.Game[*State, Observation, Commands] {
 			Name:    "halite",
 			Title:   "Halite III",
 			Rules:   1,
+			Drawing: drawing,
 			MaxSeed: math.MaxUint32,
 			Options: append([]game.Option{
 				{Name: game.Players, Doc: "number of players", Default: "2", Choices: []string{"1", "2", "4"}},

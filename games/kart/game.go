@@ -1,10 +1,14 @@
 package kart
 
 import (
+	"embed"
 	"time"
 
 	"github.com/scrim/scrim/game"
 )
+
+//go:embed view
+var drawing embed.FS
 
 // Bot is an Open Kart bot.
 type Bot = game.Bot[*View, Order]
@@ -16,6 +20,7 @@ func Game() game.Game[*State, *View, Order] {
 			Name:    "kart",
 			Title:   "Open Kart",
 			Rules:   1,
+			Drawing: drawing,
 			MaxSeed: game.MaxExactSeed,
 			Tick:    time.Second / TicksPerSecond,
 			Options: append([]game.Option{

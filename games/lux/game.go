@@ -1,12 +1,16 @@
 package lux
 
 import (
+	"embed"
 	"time"
 
 	"github.com/scrim/scrim/game"
 )
 
 const sizeOption = game.Size
+
+//go:embed view
+var drawing embed.FS
 
 // Bot is a Lux bot.
 type Bot = game.Bot[Observation, Commands]
@@ -18,6 +22,7 @@ func Game() game.Game[*State, Observation, Commands] {
 			Name:    "lux",
 			Title:   "Lux AI 2021",
 			Rules:   1,
+			Drawing: drawing,
 			MaxSeed: game.MaxExactSeed,
 			Options: append([]game.Option{
 				{Name: game.Players, Doc: "number of players", Default: "2", Choices: []string{"2"}},

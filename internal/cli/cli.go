@@ -95,7 +95,7 @@ func newRoot() *cobra.Command {
 	root.AddGroup(&cobra.Group{ID: mainGroup, Title: "Commands:"}, &cobra.Group{ID: dropInGroup, Title: "Drop-ins for official tools:"})
 	for _, command := range slices.Concat([]*cobra.Command{
 		newGames(), newPlay(), newCompare(), newLeague(), newTune(), newRuns(), newResume(), newStats(), newSPRT(),
-		newDiverge(), newPack(), newVerify(), newBot(), newBench(), newHalite(), newLux(),
+		newView(), newDiverge(), newPack(), newVerify(), newBot(), newBench(), newHalite(), newLux(),
 	}, scenarioCommands(), contestCommands(), clusterCommands()) {
 		if command.GroupID == "" {
 			command.GroupID = mainGroup

@@ -17,6 +17,7 @@ import (
 	"github.com/scrim/scrim/internal/jsonx"
 	"github.com/scrim/scrim/internal/launch"
 	"github.com/scrim/scrim/internal/term"
+	"github.com/scrim/scrim/internal/viewer"
 	"github.com/scrim/scrim/match"
 )
 
@@ -35,7 +36,8 @@ type playCommand struct {
 	matchFlags
 	replayPath, dir, address, from string
 	turn                           number
-	debug, realtime                bool
+	debug, realtime, view, paused  bool
+	browser                        *browserFlag
 	asJSON                         *bool
 }
 
@@ -54,6 +56,9 @@ func newPlay() *cobra.Command {
 	p.addTo(command, "random")
 	p.asJSON = jsonFlag(command)
 	command.Flags().StringVar(&p.replayPath, "replay", "", "write the replay, with logs and drawings, to `FILE`")
+	command.Flags().BoolVar(&p.view, "view", false, "show the match in the browser as it is played")
+	command.Flags().BoolVar(&p.paused, "paused", false, "like --view, but wait at the start until the page resumes or steps the match")
+	p.browser = newBrowserFlag(command)
 	command.Flags().BoolVar(&p.debug, "debug", false, "stop the clocks, print process ids and show logs, for a debugger")
 	dirFlag(command, &p.dir)
 	p.turn = number{high: 1 << 30}
@@ -62,7 +67,7 @@ func newPlay() *cobra.Command {
 	command.MarkFlagsRequiredTogether("from", "turn")
 	command.MarkFlagsMutuallyExclusive("from", "seed")
 	command.Flags().BoolVar(&p.realtime, "realtime", false, "play a real-time game by the clock, which waits for nobody")
-	command.Flags().StringVar(&p.address, "addr", "", "listen for remote bots on `HOST:PORT` (default a free port on loopback)")
+	command.Flags().StringVar(&p.address, "addr", "", "listen on `HOST:PORT` for remote bots or, without any, for the viewer (default loopback)")
 	return command
 }
 
@@ -81,8 +86,11 @@ func (p *playCommand) run(ctx context.Context, command *cobra.Command, gameName 
 	if err != nil {
 		return err
 	}
-	if p.address != "" && !slices.ContainsFunc(players, func(player games.Player) bool { return player.Remote != nil }) {
-		return usageError(errors.New("--addr is for the seat remote, and there is none"))
+	viewAddress, viewing := p.address, p.view || p.paused
+	if slices.ContainsFunc(players, func(player games.Player) bool { return player.Remote != nil }) {
+		viewAddress = ""
+	} else if p.address != "" && !viewing {
+		return usageError(errors.New("--addr is for --view or for the seat remote, and there is none"))
 	}
 	for seat, player := range players {
 		if player.Remote != nil {
@@ -94,6 +102,27 @@ func (p *playCommand) run(ctx context.Context, command *cobra.Command, gameName 
 	if p.debug {
 		config.Debugger = &console{to: command.ErrOrStderr(), players: players}
 	}
+	if !viewing {
+		return p.playAndPrint(ctx, command, g, config, players)
+	}
+	if g.Info().Drawing == nil {
+		return usageError(errors.New("a referee plays this game, so the viewer cannot show it"))
+	}
+	live := viewer.NewLive(ctx, p.paused)
+	server, err := p.browser.show(command.ErrOrStderr(), viewer.Config{Address: viewAddress, Dir: p.dir, Match: live, Name: g.Info().Title})
+	if err != nil {
+		return err
+	}
+	defer server.Close()
+	config.Spectator = live
+	err = p.playAndPrint(ctx, command, g, config, players)
+	if live.Close(err); err == nil {
+		awaitInterrupt(ctx, command)
+	}
+	return err
+}
+
+func (p *playCommand) playAndPrint(ctx context.Context, command *cobra.Command, g games.Playable, config match.Config, players []games.Player) error {
 	result, err := p.play(ctx, g, config, players)
 	if err != nil {
 		return err

@@ -1,0 +1,128 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/cli/browser"
+	"github.com/spf13/cobra"
+	xterm "golang.org/x/term"
+
+	"github.com/scrim/scrim/internal/files"
+	"github.com/scrim/scrim/internal/term"
+	"github.com/scrim/scrim/internal/viewer"
+)
+
+func newView() *cobra.Command {
+	var config viewer.Config
+	var export string
+	command := &cobra.Command{
+		Use:   "view [REPLAY]",
+		Short: "Watch a replay, or follow the lab's runs, in the browser",
+		Long: "Watch a replay in the browser: scrim's or a game's official one, compressed or not.\n" +
+			"Without one it shows the lab's runs, live while they are going. A replay can be dropped on any page.",
+		Example: "  scrim view game.scrim\n  scrim view game.hlt --export game.html\n  scrim view",
+		Args:    needs(0, 1, "at most one replay"),
+	}
+	command.Flags().StringVar(&config.Address, "addr", "", "listen on `HOST:PORT` (default loopback)")
+	command.Flags().StringVar(&export, "export", "", "write the replay as one self-contained HTML `FILE`, and exit")
+	dirFlag(command, &config.Dir)
+	opener := newBrowserFlag(command)
+	command.RunE = func(command *cobra.Command, arguments []string) error {
+		return stoppable(func(ctx context.Context) error {
+			switch {
+			case len(arguments) == 1:
+				return viewReplay(ctx, command, opener, config, arguments[0], export)
+			case export != "":
+				return usageError(fmt.Errorf("--export needs a replay, as in: scrim view game.scrim --export %s", export))
+			}
+			return opener.showUntilInterrupted(ctx, command, config)
+		})
+	}
+	return command
+}
+
+func viewReplay(ctx context.Context, command *cobra.Command, opener *browserFlag, config viewer.Config, path, export string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	reel := viewer.NewReel(false)
+	go reel.Load(file)
+	ready := reel.Started
+	if export != "" {
+		ready = reel.Closed
+	}
+	if err := ready(ctx); err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	if export != "" {
+		return exportReel(reel, file, export)
+	}
+	go func() {
+		if err := reel.Closed(ctx); err != nil && ctx.Err() == nil {
+			_, _ = fmt.Fprintf(command.ErrOrStderr(), "scrim: only a part of %s is shown: %s\n", term.Line(path), term.Line(err.Error()))
+		}
+	}()
+	config.Match, config.Name = reel, filepath.Base(path)
+	return opener.showUntilInterrupted(ctx, command, config)
+}
+
+func exportReel(reel *viewer.Reel, from *os.File, path string) error {
+	source, _ := from.Stat()
+	if target, err := os.Stat(path); err == nil && os.SameFile(source, target) {
+		return usageError(fmt.Errorf("--export would replace the replay itself, %s", path))
+	}
+	draft, err := files.NewDraft(path)
+	if err != nil {
+		return fmt.Errorf("--export: %w", err)
+	}
+	defer draft.Discard()
+	if err := reel.Export(draft); err != nil {
+		return fmt.Errorf("--export: %w", err)
+	}
+	return draft.Commit()
+}
+
+// browserFlag is --no-open, of every command that starts the viewer.
+type browserFlag struct{ noOpen bool }
+
+func newBrowserFlag(command *cobra.Command) *browserFlag {
+	var f browserFlag
+	command.Flags().BoolVar(&f.noOpen, "no-open", false, "only print the viewer's address, and start no browser")
+	return &f
+}
+
+// show starts the viewer and prints its address. For a person at a terminal, it opens that too.
+func (f *browserFlag) show(to io.Writer, config viewer.Config) (*viewer.Server, error) {
+	server, err := viewer.Start(config)
+	if err != nil {
+		return nil, err
+	}
+	_, _ = fmt.Fprintln(to, "The viewer is at", server.URL)
+	if !f.noOpen && xterm.IsTerminal(int(os.Stderr.Fd())) {
+		browser.Stdout, browser.Stderr = nil, nil
+		// Some openers last as long as the browser. If there is none, the address has been printed.
+		go func() { _ = browser.OpenURL(server.URL) }()
+	}
+	return server, nil
+}
+
+func (f *browserFlag) showUntilInterrupted(ctx context.Context, command *cobra.Command, config viewer.Config) error {
+	server, err := f.show(command.OutOrStdout(), config)
+	if err != nil {
+		return err
+	}
+	defer server.Close()
+	awaitInterrupt(ctx, command)
+	return nil
+}
+
+func awaitInterrupt(ctx context.Context, command *cobra.Command) {
+	_, _ = fmt.Fprintln(command.ErrOrStderr(), "Press Ctrl-C to stop the viewer.")
+	<-ctx.Done()
+}

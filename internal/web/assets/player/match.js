@@ -1,0 +1,74 @@
+// A match as far as it has arrived.
+/** @import { Board, Header, Layer, Report, Result, Turn } from "scrim/player/types.js" */
+
+export class Match {
+  /** @type {Turn[]} */ turns = [];
+  /** @type {Report[]} */ reports = [];
+  /** @type {Layer[]} */ layers = [];
+  /** @type {Result | undefined} */ result;
+  /** The turn on which each seat failed, and how. @type {Map<number, {turn: number, status: string}>} */
+  failures = new Map();
+  /** Whether it was still being played when the page opened. */
+  live = false;
+  /** Whether the match itself is paused, if it can be. @type {boolean | undefined} */
+  paused;
+  complete = false;
+
+  /**
+   * @param {Header} header
+   * @param {Board} board
+   */
+  constructor(header, board) {
+    this.header = header;
+    this.board = board;
+    this.names = header.players.map((player) => player.name);
+  }
+
+  get last() {
+    return this.turns.length - 1;
+  }
+
+  /** @param {Turn} turn */
+  add(turn) {
+    const number = this.turns.length;
+    const report = this.board.add(turn.scene, number);
+    for (const { seat, status, reason } of turn.faults ?? []) {
+      report.events.push({ text: `${this.names[seat]} failed, ${status}: ${reason}`, seat, major: true, fault: true });
+      this.failures.set(seat, { turn: number, status });
+    }
+    turn.scene = null;
+    this.turns.push(turn);
+    this.reports.push(report);
+  }
+
+  /** @param {number} seat */
+  colorOf(seat) {
+    const PALETTE = 8;
+    return (this.board.colorOf?.(seat) ?? seat) % PALETTE;
+  }
+
+  /**
+   * Returns the turn whose drawings go with the board after `turn`: the next, in which the bot looked at that board.
+   * Where moves alternate, a waiting bot keeps its last drawings; and before the next turn is played, so do all.
+   * @param {number} seat
+   * @param {number} turn
+   */
+  thoughtOn(seat, turn) {
+    const next = Math.min(turn + 1, this.last);
+    for (let earlier = next; earlier > Math.max(0, next - this.names.length); earlier--) {
+      if (this.turns[earlier].actions?.[seat] !== null) return earlier;
+    }
+    return next;
+  }
+
+  /**
+   * @param {number} from
+   * @param {1 | -1} direction
+   */
+  nextEvent(from, direction) {
+    for (let turn = from + direction; turn >= 0 && turn <= this.last; turn += direction) {
+      if (this.reports[turn].events.length > 0) return turn;
+    }
+    return from;
+  }
+}

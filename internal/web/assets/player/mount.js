@@ -1,0 +1,71 @@
+// Reads a match into a player.
+import { el, messageOf } from "scrim/dom.js";
+import { Match } from "scrim/player/match.js";
+import { Player } from "scrim/player/player.js";
+import { linesOf } from "scrim/player/source.js";
+/** @import { Options } from "scrim/player/player.js" */
+/** @import { Source } from "scrim/player/source.js" */
+
+/**
+ * Fills an element with the player of a match. The page needs player/player.css. It resolves once all has been read.
+ * @param {HTMLElement} root
+ * @param {Source} source
+ * @param {Options} options
+ */
+export async function mountPlayer(root, source, options = {}) {
+  const notices = el("div", { className: "notices" });
+  /** @type {(text: string, className?: string) => void} */
+  const notify = (text, className = "bad") => {
+    if (!options.signal?.aborted && notices.lastChild?.textContent !== text) notices.append(el("p", { className, role: "alert" }, text));
+  };
+  root.className = options.projector ? "player projector" : "player";
+  root.replaceChildren(notices, el("p", { className: "waiting muted" }, "Waiting for the match to start…"));
+  /** @type {Player | undefined} */
+  let player;
+  /** @type {Match | undefined} */
+  let match;
+  /** What came before the first turn. @type {any} */
+  const early = { layers: [] };
+  try {
+    for await (const line of linesOf(await source.get("turns", options.signal))) {
+      if (line.header) {
+        const { default: GameBoard } = await import(`scrim/games/${line.header.game}/view/board.js`);
+        match = new Match(line.header, new GameBoard(line.header));
+      }
+      if (line.notice) notify(line.notice, "muted");
+      if (line.error) notify((early.error = line.error));
+      if (line.layer) early.layers.push(line.layer);
+      early.live ??= line.live;
+      early.paused = line.paused ?? early.paused;
+      if (!match) continue;
+      Object.assign(match, { live: early.live ?? false, paused: early.paused, result: line.result ?? match.result });
+      if (line.turn) {
+        addTurn(match, line.turn);
+        player ??= new Player(root, match, source, options, notices, notify);
+        for (const layer of early.layers.splice(0)) player.drawings.add(layer);
+        if (player.catchingUp) player.playhead.follow();
+      }
+      player?.arrived();
+    }
+  } catch (error) {
+    notify(error instanceof TypeError && !match?.result ? "The connection to scrim was lost." : messageOf(error));
+  }
+  if (match) match.complete = true;
+  player?.changed();
+  if (!player && !options.signal?.aborted) {
+    root.replaceChildren(notices);
+    options.onEnd?.();
+  }
+}
+
+/**
+ * @param {Match} match
+ * @param {import("scrim/player/types.js").Turn} turn
+ */
+function addTurn(match, turn) {
+  try {
+    match.add(turn);
+  } catch (cause) {
+    throw new Error(`The scene of turn ${match.turns.length} is damaged: ${messageOf(cause)}`, { cause });
+  }
+}

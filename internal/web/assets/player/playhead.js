@@ -1,0 +1,82 @@
+// Which moment of the match is shown, and how that moves.
+import { clamp } from "scrim/dom.js";
+/** @import { Match } from "scrim/player/match.js" */
+
+export const SPEEDS = [0.125, 0.25, 0.5, 1, 2, 4, 8, 16];
+
+export class Playhead {
+  /** A turn, plus the part of the next that has passed. */
+  time = 0;
+  playing = false;
+  speed = 1;
+  /** Whether it keeps up with the latest turn of a live match. */
+  following = false;
+  /** A turn that was asked for and has not arrived. @type {number | undefined} */
+  awaited;
+
+  /**
+   * @param {Match} match
+   * @param {() => void} changed
+   */
+  constructor(match, changed) {
+    this.match = match;
+    this.changed = changed;
+  }
+
+  get turn() {
+    return Math.floor(this.time);
+  }
+
+  get atEnd() {
+    return this.match.complete && this.time >= this.match.last;
+  }
+
+  /** @param {number} turn */
+  seek(turn) {
+    this.following = false;
+    this.awaited = turn > this.match.last && !this.match.complete ? turn : undefined;
+    this.time = clamp(turn, 0, this.match.last);
+    this.changed();
+  }
+
+  /** @param {number} turns */
+  step(turns) {
+    this.playing = false;
+    this.seek(Math.min(this.turn + turns, this.match.last));
+  }
+
+  toggle() {
+    this.playing = !this.playing;
+    this.seek(this.playing && this.atEnd ? 0 : Math.round(this.time));
+  }
+
+  follow() {
+    this.seek(this.match.last);
+    this.playing = this.following = true;
+  }
+
+  /** @param {1 | -1} direction */
+  changeSpeed(direction) {
+    this.speed = SPEEDS[SPEEDS.indexOf(this.speed) + direction] ?? this.speed;
+    this.changed();
+  }
+
+  /**
+   * Moves on, and reports whether it would move again without more turns.
+   * @param {number} seconds
+   */
+  advance(seconds) {
+    const { last, board } = this.match;
+    if (this.awaited !== undefined) this.seek(this.awaited);
+    if (!this.playing) return false;
+    let rate = board.turnsPerSecond * this.speed;
+    if (this.following) {
+      // A lag of a turn or two smooths out uneven arrival, and any more is made up within a moment.
+      const CATCH_UP = 8;
+      rate = Math.max(rate, CATCH_UP * (last - this.time - 1));
+    }
+    this.time = Math.min(this.time + rate * seconds, last);
+    if (this.atEnd) this.playing = this.following = false;
+    return this.time < last;
+  }
+}

@@ -1,0 +1,109 @@
+// Paints what the bots drew.
+import { Heat } from "scrim/player/heat.js";
+/** @import { Drawn } from "scrim/player/drawings.js" */
+/** @import { Pen } from "scrim/player/pen.js" */
+/** @import { Area, Board, Point, Shape } from "scrim/player/types.js" */
+
+/**
+ * Lists the heat maps that are on the board.
+ * @param {Drawn[]} drawn
+ * @param {Board} board
+ * @param {Area} bounds
+ */
+export function heatMaps(drawn, board, bounds) {
+  return drawn.flatMap(({ layer, shapes }) => {
+    const area = board.heatArea ? board.heatArea(layer.seat) : bounds;
+    // Of several on one layer, the last would cover the others.
+    const grid = shapes.findLast((shape) => shape.values)?.values;
+    return area && grid ? [{ layer, area, heat: Heat.of(grid) }] : [];
+  });
+}
+
+/**
+ * @param {Pen} pen
+ * @param {ReturnType<typeof heatMaps>} maps
+ */
+export function paintHeat(pen, maps) {
+  const OPACITY = 0.8;
+  maps.forEach(({ area, heat }, i) => {
+    // Maps of one area get equal shares.
+    const beneath = maps.slice(0, i).filter((other) => other.area.x === area.x && other.area.y === area.y).length;
+    pen.faded(OPACITY / (1 + beneath), () => heat.paint(pen.ctx, area));
+  });
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Drawn[]} drawn
+ * @param {Board} board
+ * @param {Area} bounds
+ */
+export function paintShapes(pen, drawn, board, bounds) {
+  for (const { layer, shapes } of drawn) {
+    const place = (/** @type {Point} */ point) => (board.place ? board.place(point, layer.seat) : point);
+    for (const shape of shapes) {
+      const given = shape.points ?? [];
+      const points = given.map(place).filter((point) => point !== undefined);
+      if (points.length === 0 || points.length < given.length) continue;
+      // A length is measured where the shape lies, which matters in perspective.
+      const length = shape.radius ?? board.cell ?? 1;
+      const [x, y] = place([given[0][0] + length, given[0][1]]) ?? points[0];
+      const size = Math.hypot(x - points[0][0], y - points[0][1]);
+      const color = shape.color && CSS.supports("color", shape.color) ? shape.color : pen.seat(layer.seat);
+      for (const [dx, dy] of board.wraps ? copiesOf(points, size, bounds) : [[0, 0]]) {
+        paintShape(pen, shape, dx || dy ? points.map(([px, py]) => [px + dx, py + dy]) : points, size, color);
+      }
+    }
+  }
+}
+
+/**
+ * Returns the offsets at which a shape that runs off a torus comes on again.
+ * @param {Point[]} points
+ * @param {number} margin
+ * @param {Area} bounds
+ */
+function copiesOf(points, margin, bounds) {
+  const MOST_LAPS = 3;
+  /** @type {(axis: 0 | 1, start: number, side: number) => number[]} */
+  const offsets = (axis, start, side) => {
+    let [low, high] = [Infinity, -Infinity];
+    for (const point of points) {
+      low = Math.min(low, Math.floor((point[axis] - margin - start) / side));
+      high = Math.max(high, Math.floor((point[axis] + margin - start) / side));
+    }
+    return Array.from({ length: Math.min(high - low + 1, MOST_LAPS) }, (_, lap) => -(low + lap) * side);
+  };
+  const down = offsets(1, bounds.y, bounds.height);
+  return offsets(0, bounds.x, bounds.width).flatMap((dx) => down.map((dy) => [dx, dy]));
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Shape} shape
+ * @param {Point[]} points
+ * @param {number} size
+ * @param {string} color
+ */
+function paintShape(pen, shape, points, size, color) {
+  const [x, y] = points[0];
+  const width = 1.5 * pen.pixel;
+  switch (shape.kind) {
+    case "path":
+    case "line": {
+      const [endX, endY] = points[points.length - 1];
+      pen.path(points).stroke(color, width);
+      pen.circle(endX, endY, 1.5 * width).fill(color);
+      break;
+    }
+    case "circle":
+      pen.circle(x, y, size).stroke(color, width);
+      break;
+    case "cell":
+      pen.ctx.fillStyle = color;
+      pen.faded(0.45, () => points.forEach(([px, py]) => pen.ctx.fillRect(px - size / 2, py - size / 2, size, size)));
+      break;
+    case "text":
+      pen.label(shape.text ?? "", x, y, { size: 12 * pen.pixel, color, halo: true });
+  }
+}
