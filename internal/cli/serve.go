@@ -1,5 +1,140 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"time"
 
-func contestCommands() []*cobra.Command { return []*cobra.Command{newNew(), newKeys(), newConnect()} }
+	"github.com/spf13/cobra"
+	xterm "golang.org/x/term"
+
+	"github.com/scrim/scrim/game"
+	"github.com/scrim/scrim/games"
+	"github.com/scrim/scrim/internal/contest"
+	"github.com/scrim/scrim/internal/contest/site"
+	"github.com/scrim/scrim/internal/launch"
+)
+
+func contestCommands() []*cobra.Command {
+	return []*cobra.Command{newNew(), newServe(), newKeys(), newConnect()}
+}
+
+type serveCommand struct {
+	contest                   contest.Config
+	site                      site.Config
+	dir, certificate, private string
+	house                     []string
+	matches                   number
+}
+
+func newServe() *cobra.Command {
+	s := serveCommand{contest: contest.Config{Options: game.Options{}}, matches: number{value: 128, low: 1, high: 1000}}
+	command := &cobra.Command{
+		Use:   "serve GAME",
+		Short: "Run a contest: practice, a ladder and a knockout final",
+		Long: "Run a contest for bots that connect from their teams' own machines: practice with a ladder, and then a knockout final.\n" +
+			"Hand out keys from 'scrim keys'. After a stop or a crash, the same command takes the contest up again.",
+		Example: "  scrim serve kart --addr :8080 --house @hunter\n  scrim serve halite --set size=32 --set players=2",
+		Args:    needs(1, 1, "a game, as in: scrim serve kart"),
+		RunE: func(command *cobra.Command, arguments []string) error {
+			if err := s.configure(arguments[0]); err != nil {
+				return usageError(err)
+			}
+			s.contest.Log = command.ErrOrStderr()
+			return stoppable(func(ctx context.Context) error { return s.run(ctx, &report{to: command.OutOrStdout()}) })
+		},
+	}
+	flags := command.Flags()
+	flags.StringVar(&s.site.Address, "addr", "127.0.0.1:8080", "listen on `HOST:PORT`; with no host, as in :8080, the whole network can connect")
+	flags.StringArrayVar(&s.site.Hosts, "host", nil, "a further `NAME` by which browsers reach this machine")
+	flags.StringVar(&s.certificate, "tls-cert", "", "serve TLS with the certificate in `FILE`")
+	flags.StringVar(&s.private, "tls-key", "", "the `FILE` with that certificate's private key")
+	command.MarkFlagsRequiredTogether("tls-cert", "tls-key")
+	flags.Var(settings(s.contest.Options), "set", "set a game option; 'scrim games' lists them")
+	flags.StringArrayVar(&s.house, "house", nil, "a built-in `BOT` that fills empty seats in practice; may be repeated")
+	flags.Var(&s.matches, "matches", "practice matches at once, at most (default 128)")
+	flags.DurationVar(&s.contest.Rest, "rest", 5*time.Second, "between a team's practice matches, and between matches of a final that runs by itself")
+	flags.DurationVar(&s.contest.Wait, "wait", 12*time.Second, "how long a match waits for a team")
+	flags.DurationVar(&s.contest.Pace, "pace", 100*time.Millisecond, "the least that a turn of the final lasts, so that it can be watched")
+	flags.BoolVar(&s.contest.Fast, "fast", false, "play a real-time game turn by turn, as fast as its bots answer")
+	contestDirFlag(command, &s.dir)
+	return command
+}
+
+func (s *serveCommand) configure(name string) (err error) {
+	c := &s.contest
+	if c.Game, err = games.FindContested(name); err != nil {
+		return err
+	}
+	for _, form := range s.house {
+		bot, err := launch.Launcher{Game: c.Game}.Builtin(form)
+		if err != nil {
+			return fmt.Errorf("--house: %w", err)
+		}
+		// The sign keeps it apart from any team, and a parameter file's path stays off the pages.
+		if bot.Name = "@" + bot.Builtin; slices.ContainsFunc(c.House, func(other launch.Bot) bool { return other.Name == bot.Name }) {
+			return fmt.Errorf("--house: %s is given twice", bot.Name)
+		}
+		c.House = append(c.House, bot)
+	}
+	if c.MaxMatches = int(s.matches.value); c.Rest < 0 || c.Wait <= 0 || c.Pace < 0 || c.Pace > time.Second {
+		return errors.New("--rest cannot be negative, --wait must be above 0, and --pace from 0 to 1s")
+	}
+	if _, _, err := net.SplitHostPort(s.site.Address); err != nil {
+		return fmt.Errorf("--addr must be HOST:PORT or :PORT, not %q", s.site.Address)
+	}
+	if s.certificate != "" {
+		pair, err := tls.LoadX509KeyPair(s.certificate, s.private)
+		if s.site.Certificate = &pair; err != nil {
+			return fmt.Errorf("--tls-cert and --tls-key: %w", err)
+		}
+	}
+	_, err = c.CountSeats()
+	return err
+}
+
+func (s *serveCommand) run(ctx context.Context, out *report) error {
+	if os.Getenv("GOGC") == "" {
+		// Most of the heap is the turns of running matches, which hold no pointers and so are cheap to collect round.
+		debug.SetGCPercent(50)
+	}
+	c, err := contest.Open(ctx, s.dir, s.contest)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = c.Close() }()
+	server, err := site.Listen(c, s.site)
+	if err != nil {
+		return err
+	}
+	s.announce(out, server, c.Status())
+	return server.Run(ctx)
+}
+
+func (s *serveCommand) announce(out *report, server *site.Server, status contest.Status) {
+	out.printf("%s contest at %s\n", s.contest.Game.Info().Title, strings.Join(server.URLs, " or "))
+	out.printf("Organiser's page: %s/organiser, with the secret in %s\n", server.URLs[0], server.SecretPath)
+	// Output that is kept in a file must not hold it.
+	if xterm.IsTerminal(int(os.Stdout.Fd())) {
+		out.printf("The secret is %s\n", server.Secret)
+	}
+	if server.Local {
+		out.printf("Only this machine can connect. To open the contest to the room, give --addr :%d\n", server.Port)
+	} else if s.site.Certificate == nil {
+		out.printf("Keys cross the network unencrypted. On one that you do not trust, add --tls-cert and --tls-key.\n")
+	}
+	if status.Registered > 0 {
+		out.printf("Taken up again in phase %q. Teams: %d; matches played: %d.\n", status.Phase, status.Registered, status.Finished)
+	} else if s.dir == defaultDir {
+		out.printf("Make keys for the teams, in this folder, with: scrim keys --count 20\n")
+	} else {
+		out.printf("Make keys for the teams with: scrim keys --count 20 --dir %s\n", s.dir)
+	}
+}

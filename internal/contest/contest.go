@@ -77,10 +77,10 @@ type Contest struct {
 	finalGames map[gameKey]*Match
 	bracket    *bracket.Bracket
 	// asked says that the final's next match is to start, and restedAt when it may by itself.
-	asked       bool
-	interrupted int // the id that it is to have, if a crash cut it short
-	restedAt    time.Time
-	featured    int
+	asked              bool
+	interrupted        int // the id that it is to have, if a crash cut it short
+	restedAt           time.Time
+	featured, showings int
 	// finished counts the matches that stand, of which latest is the last, and changes what has befallen the ladder.
 	finished, latest, changes int
 

@@ -82,6 +82,8 @@ type Status struct {
 	Live []int `json:"live"`
 	// Featured is the match for the projector, or 0 if any will do.
 	Featured int `json:"featured"`
+	// Showings rises whenever the organiser asks for a match, even the same.
+	Showings int `json:"showings"`
 	// Latest is the last match to have finished.
 	Latest int `json:"latest"`
 }
@@ -92,7 +94,7 @@ func (c *Contest) Status() Status {
 	defer c.mutex.Unlock()
 	s := Status{
 		Game: c.Game.Info().Name, Phase: "practice", Runs: c.agenda.Final.Runs,
-		Finished: c.finished, Live: slices.Sorted(maps.Keys(c.live)), Featured: c.featured, Latest: c.latest,
+		Finished: c.finished, Live: slices.Sorted(maps.Keys(c.live)), Featured: c.featured, Showings: c.showings, Latest: c.latest,
 	}
 	if c.agenda.Final.Open {
 		s.Phase, s.Champion = "final", c.nameOf(Seat{Team: c.bracket.Champion})
@@ -118,7 +120,7 @@ func (c *Contest) Feature(id int) (err error) {
 		_, err = c.find(id)
 	}
 	if err == nil {
-		c.featured = id
+		c.featured, c.showings = id, c.showings+1
 	}
 	return err
 }

@@ -1,0 +1,195 @@
+package site
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"html/template"
+	"math"
+	"net/http"
+	"strconv"
+	"strings"
+
+	"github.com/scrim/scrim/internal/contest"
+	"github.com/scrim/scrim/internal/endpoint"
+	"github.com/scrim/scrim/internal/files"
+	"github.com/scrim/scrim/internal/jsonx"
+	"github.com/scrim/scrim/internal/web"
+	"github.com/scrim/scrim/kits"
+)
+
+// listed is how many matches a page lists.
+const listed = 50
+
+var (
+	nav = []web.Link{
+		{Text: "Take part", URL: "/"}, {Text: "Ladder", URL: "/ladder"}, {Text: "Matches", URL: "/matches"}, {Text: "Bracket", URL: "/bracket"},
+		{Text: "Projector", URL: "/projector"}, {Text: "Your team", URL: "/team"}, {Text: "Organiser", URL: "/organiser"},
+	}
+	styles    = []string{"player/player.css", "contest/contest.css"}
+	pageFuncs = template.FuncMap{"next": func(i int) int { return i + 1 }, "join": strings.Join}
+)
+
+// page is a handler whose error becomes a page.
+type page func(http.ResponseWriter, *http.Request) error
+
+// mistake is an error of the request, and not of the server.
+type mistake struct {
+	error
+	status int
+}
+
+func missing(cause error) error { return mistake{cause, http.StatusNotFound} }
+
+func (p page) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	err := p(w, r)
+	if err == nil {
+		return
+	}
+	m, _ := errors.AsType[mistake](err)
+	status := cmp.Or(m.status, http.StatusInternalServerError)
+	if isScript(r) {
+		http.Error(w, err.Error(), status)
+		return
+	}
+	pages().Render(w, status, "message.html", web.Page{Title: http.StatusText(status), Nav: nav, Styles: styles, Data: err.Error()})
+}
+
+// isScript tells a request that is to be answered without pages.
+func isScript(r *http.Request) bool { return endpoint.Bearer(r) != "" }
+
+func render(w http.ResponseWriter, template, title, script string, data any) error {
+	pages().Render(w, http.StatusOK, template, web.Page{Title: title, Nav: nav, Styles: styles, Script: script, Data: data})
+	return nil
+}
+
+func writeJSON(w http.ResponseWriter, value any) error {
+	w.Header().Set("Content-Type", "application/json")
+	return jsonx.WriteLine(w, value)
+}
+
+func asJSON[T any](get func() T) page {
+	return func(w http.ResponseWriter, _ *http.Request) error { return writeJSON(w, get()) }
+}
+
+// number returns 0 for a text that is none.
+func number(text string) int {
+	n, _ := strconv.Atoi(strings.TrimSpace(text))
+	return n
+}
+
+type paragraph struct {
+	Text string
+	Code bool
+}
+
+func (s *Server) front(w http.ResponseWriter, r *http.Request) error {
+	info, own, secure := s.contest.Game.Info(), s.contest.Game.Network(), ""
+	if r.TLS != nil {
+		secure = "s"
+	}
+	data := map[string]any{
+		"Info": info, "Address": "http" + secure + "://" + r.Host, "Languages": kits.Languages(info.Name),
+		"Status": s.contest.Status(), "Seats": s.contest.Seats, "Options": s.contest.Options,
+	}
+	if own.Handler != nil {
+		data["Own"] = own.Scheme + secure + "://" + r.Host + own.Path
+	}
+	var rules []paragraph
+	for text := range strings.SplitSeq(kits.Rules(info.Name), "\n\n") {
+		const indent = "    "
+		if !strings.HasPrefix(text, "#") {
+			rules = append(rules, paragraph{Text: strings.TrimSpace(strings.ReplaceAll(text, "\n"+indent, "\n")), Code: strings.HasPrefix(text, indent)})
+		}
+	}
+	data["Rules"] = rules
+	return render(w, "front.html", info.Title, "", data)
+}
+
+func (s *Server) starter(w http.ResponseWriter, r *http.Request) error {
+	entries, err := kits.Starter(s.contest.Game.Info().Name, strings.TrimSuffix(r.PathValue("file"), ".zip"))
+	if err != nil {
+		return missing(err)
+	}
+	for i := range entries {
+		entries[i].Name = "mybot/" + entries[i].Name
+	}
+	w.Header().Set("Content-Type", "application/zip")
+	w.Header().Set("Content-Disposition", `attachment; filename="mybot.zip"`)
+	return files.Archive(w, true, entries)
+}
+
+// rung adds the ends of the interval, as percentages of the ladder's whole range.
+type rung struct {
+	contest.Rung
+	From, Width int
+}
+
+func (s *Server) rungs() (rungs []rung) {
+	ladder, low, high := s.contest.Ladder(), -1.0, 1.0
+	for _, r := range ladder {
+		low, high = min(low, r.Elo-r.Error95), max(high, r.Elo+r.Error95)
+	}
+	for _, r := range ladder {
+		rungs = append(rungs, rung{Rung: r, From: int(100 * (r.Elo - r.Error95 - low) / (high - low)), Width: int(200 * r.Error95 / (high - low))})
+	}
+	return rungs
+}
+
+func (s *Server) ladder(w http.ResponseWriter, _ *http.Request) error {
+	return render(w, "ladder.html", "Ladder", "", map[string]any{"Status": s.contest.Status(), "Rungs": s.rungs(), "Rated": contest.RatedMatches})
+}
+
+func (s *Server) bracket(w http.ResponseWriter, _ *http.Request) error {
+	return render(w, "bracket.html", "Bracket", "", s.contest.Draw())
+}
+
+func (s *Server) projector(w http.ResponseWriter, _ *http.Request) error {
+	const fitting = 12
+	rungs := s.rungs()
+	data := map[string]any{"Status": s.contest.Status(), "Draw": s.contest.Draw(), "Rungs": rungs[:min(len(rungs), fitting)]}
+	return render(w, "projector.html", "Projector", "contest/projector.js", data)
+}
+
+func (s *Server) matches(w http.ResponseWriter, r *http.Request) error {
+	matches, err := s.contest.Matches(cmp.Or(number(r.FormValue("before")), math.MaxInt), listed)
+	if err != nil {
+		return err
+	}
+	data := map[string]any{"Status": s.contest.Status(), "Matches": matches}
+	if len(matches) > 0 && matches[len(matches)-1].ID > 1 {
+		data["Before"] = matches[len(matches)-1].ID
+	}
+	return render(w, "matches.html", "Matches", "", data)
+}
+
+func (s *Server) match(w http.ResponseWriter, r *http.Request) error {
+	m, err := s.contest.Match(number(r.PathValue("match")))
+	if err != nil {
+		return missing(err)
+	}
+	return render(w, "match.html", fmt.Sprint("Match ", m.ID), "contest/match.js", m)
+}
+
+func (s *Server) turns(w http.ResponseWriter, r *http.Request) error {
+	reel, err := s.reels.get(number(r.PathValue("match")))
+	if reel == nil {
+		return missing(cmp.Or(err, errors.New("the server is stopping")))
+	}
+	r.SetPathValue("part", "turns")
+	reel.ServeHTTP(w, r)
+	return nil
+}
+
+func (s *Server) replay(w http.ResponseWriter, r *http.Request) error {
+	m, err := s.contest.Match(number(r.PathValue("match")))
+	if err != nil {
+		return missing(err)
+	}
+	if m.Secret {
+		return mistake{errors.New("a replay can be had once its match, and its series, are over"), http.StatusForbidden}
+	}
+	w.Header().Set("Content-Disposition", fmt.Sprintf(`attachment; filename="match-%d.scrim"`, m.ID))
+	http.ServeFile(w, r, s.contest.ReplayPath(m.ID))
+	return nil
+}

@@ -1,0 +1,106 @@
+package site
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/scrim/scrim/game"
+	"github.com/scrim/scrim/games"
+	"github.com/scrim/scrim/internal/contest"
+	"github.com/scrim/scrim/internal/viewer"
+	"github.com/scrim/scrim/replay"
+)
+
+// shelfRoom is how many finished matches are held for their spectators.
+const shelfRoom = 24
+
+// reels holds the matches that can be watched.
+type reels struct {
+	contest *contest.Contest
+	live    sync.Map // id to *viewer.Reel
+	shelf   *viewer.Shelf
+	loading sync.Mutex
+}
+
+// screen is the reel of a running match. The reel shows its own errors, which must not end the match.
+type screen struct {
+	reel   *viewer.Reel
+	forget func()
+}
+
+func (s screen) Begin(header replay.Header) error { _ = s.reel.Begin(header); return nil }
+func (s screen) Turn(turn *replay.Turn) error     { _ = s.reel.Turn(turn); return nil }
+func (s screen) End(result game.Result) error     { _ = s.reel.End(result); return nil }
+
+func (s screen) Close(cause error) {
+	s.forget()
+	s.reel.Close(cause)
+}
+
+func (r *reels) start(match int) contest.Screen {
+	reel := viewer.NewReel(true)
+	r.live.Store(match, reel)
+	return screen{reel: reel, forget: func() { r.live.CompareAndDelete(match, reel) }}
+}
+
+func (r *reels) get(id int) (*viewer.Reel, error) {
+	m, err := r.contest.Match(id)
+	if found, running := r.live.Load(id); running {
+		reel, _ := found.(*viewer.Reel)
+		return reel, nil
+	}
+	if err == nil && !m.Finished {
+		// It has ended since the first look.
+		m, err = r.contest.Match(id)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return r.shelf.Get(fmt.Sprintf("%d %t %q", id, m.Secret, m.Names), func(ctx context.Context, reel *viewer.Reel) error { return r.load(ctx, reel, m) }), nil
+}
+
+func (r *reels) load(ctx context.Context, reel *viewer.Reel, m contest.Shown) error {
+	r.loading.Lock()
+	began := time.Now()
+	// However many ask, old matches take at most a third of one processor.
+	defer func() { time.AfterFunc(2*time.Since(began), r.loading.Unlock) }()
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	file, err := os.Open(r.contest.ReplayPath(m.ID))
+	if err != nil {
+		return fmt.Errorf("the replay of match %d is gone", m.ID)
+	}
+	defer file.Close()
+	var public replay.Spectator = renamed{Spectator: reel, names: m.Names}
+	if m.Secret {
+		public = contest.Censor(r.contest.Game, public)
+	}
+	return games.Show(public, file)
+}
+
+// renamed shows the names that the teams have now.
+type renamed struct {
+	replay.Spectator
+	names []string
+}
+
+func (r renamed) Begin(header replay.Header) error {
+	header.Players = slices.Clone(header.Players)
+	for seat := range min(len(r.names), len(header.Players)) {
+		header.Players[seat].Name = r.names[seat]
+	}
+	return r.Spectator.Begin(header)
+}
+
+func (r renamed) End(result game.Result) error {
+	result.Players = slices.Clone(result.Players)
+	for seat := range min(len(r.names), len(result.Players)) {
+		result.Players[seat].Name = r.names[seat]
+	}
+	return r.Spectator.End(result)
+}

@@ -1,0 +1,142 @@
+// Package site serves a contest: its bots' protocols and its pages, on one port.
+package site
+
+import (
+	"context"
+	"crypto/tls"
+	"embed"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"log"
+	"net"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/scrim/scrim/internal/contest"
+	"github.com/scrim/scrim/internal/contest/tunnel"
+	"github.com/scrim/scrim/internal/viewer"
+	"github.com/scrim/scrim/internal/web"
+)
+
+//go:embed templates/* assets
+var embedded embed.FS
+
+var pages = sync.OnceValue(func() *web.Site {
+	templates, _ := fs.Sub(embedded, "templates") // both names are valid
+	assets, _ := fs.Sub(embedded, "assets")
+	return web.NewSite(templates, pageFuncs, map[string]fs.FS{"contest": assets})
+})
+
+// Config says where a contest is served.
+type Config struct {
+	// Address is HOST:PORT.
+	Address string
+	// Hosts holds further names by which browsers reach it.
+	Hosts []string
+	// Certificate, if set, turns on TLS.
+	Certificate *tls.Certificate
+}
+
+// Server is a contest that is listening.
+type Server struct {
+	// URLs holds the addresses of the front page, of which there is at least one.
+	URLs []string
+	// Local says that only this machine can reach it.
+	Local bool
+	Port  int
+	// Secret opens the organiser's page, and is kept in the file at SecretPath.
+	Secret, SecretPath string
+
+	contest  *contest.Contest
+	listener net.Listener
+	hosts    []string
+	reels    reels
+	cache    cache
+}
+
+// Listen opens the port. Requests wait until [Server.Run] is called.
+func Listen(c *contest.Contest, config Config) (*Server, error) {
+	s := &Server{contest: c, reels: reels{contest: c, shelf: viewer.NewShelf(shelfRoom)}, SecretPath: c.Path("organiser.secret")}
+	var err error
+	if s.Secret, err = keepSecret(s.SecretPath); err != nil {
+		return nil, err
+	}
+	listener, err := net.Listen("tcp", config.Address)
+	if err != nil {
+		return nil, fmt.Errorf("%w; choose another address with --addr", err)
+	}
+	scheme := "http"
+	if s.listener = limit(listener); config.Certificate != nil {
+		// Without HTTP/2, a connection carries one request at a time, as the limits assume.
+		scheme, s.listener = "https", tls.NewListener(s.listener, &tls.Config{Certificates: []tls.Certificate{*config.Certificate}})
+	}
+	local, _ := listener.Addr().(*net.TCPAddr)
+	s.Local, s.Port, s.hosts = local.IP.IsLoopback(), local.Port, append(web.OwnNames(config.Address, listener), config.Hosts...)
+	if certificate := config.Certificate; certificate != nil && certificate.Leaf != nil {
+		s.hosts = append(s.hosts, certificate.Leaf.DNSNames...)
+	}
+	for _, host := range append(config.Hosts, addressesOf(local.IP)...) {
+		s.URLs = append(s.URLs, scheme+"://"+net.JoinHostPort(host, fmt.Sprint(local.Port)))
+	}
+	return s, nil
+}
+
+// addressesOf returns those by which others reach a listener.
+func addressesOf(listening net.IP) (hosts []string) {
+	if !listening.IsUnspecified() {
+		return []string{listening.String()}
+	}
+	addresses, _ := net.InterfaceAddrs()
+	for _, address := range addresses {
+		if network, is := address.(*net.IPNet); is && network.IP.To4() != nil && network.IP.IsGlobalUnicast() {
+			hosts = append(hosts, network.IP.String())
+		}
+	}
+	return append(hosts, "localhost")
+}
+
+// Run plays and serves the contest until ctx ends.
+func (s *Server) Run(ctx context.Context) error {
+	ctx, stop := context.WithCancelCause(ctx)
+	defer s.reels.shelf.Close()
+	server := &http.Server{
+		Handler: s.routes(), ConnContext: withConnection, ErrorLog: log.New(io.Discard, "", 0),
+		ReadTimeout: stallLimit, IdleTimeout: time.Minute, MaxHeaderBytes: maxHeaderBytes,
+	}
+	go func() { stop(server.Serve(s.listener)) }()
+	s.contest.Run(ctx, s.reels.start)
+	_ = server.Close()
+	return context.Cause(ctx)
+}
+
+func (s *Server) routes() http.Handler {
+	public := http.NewServeMux()
+	public.Handle("GET "+web.AssetPath, pages())
+	public.Handle("GET /{$}", s.inTurn(s.front))
+	public.Handle("GET /starters/{file}", s.inTurn(s.starter))
+	public.Handle("GET /ladder", s.cached(s.ladder))
+	public.Handle("GET /bracket", s.cached(s.bracket))
+	public.Handle("GET /projector", s.cached(s.projector))
+	public.Handle("GET /matches", s.cached(s.matches))
+	public.Handle("GET /matches/{match}", s.inTurn(s.match))
+	public.Handle("GET /matches/{match}/turns", page(s.turns))
+	public.Handle("GET /matches/{match}/replay.scrim", page(s.replay))
+	public.Handle("GET "+tunnel.StatusPath, s.cached(asJSON(s.contest.Status)))
+	public.Handle("GET /ladder.json", s.cached(asJSON(s.contest.Ladder)))
+	public.Handle("GET /bracket.json", s.cached(asJSON(s.contest.Draw)))
+	public.Handle("/", page(func(http.ResponseWriter, *http.Request) error { return missing(errors.New("there is no such page")) }))
+	s.teamGate().mount(public)
+	s.organiserGate().mount(public)
+
+	// Bots show a key with each request and have no cookies, so they need no guard against other sites.
+	all := http.NewServeMux()
+	all.Handle("/", throttled(web.Guard(public, s.hosts...)))
+	all.Handle(tunnel.Path, throttledIfRefused(tunnel.Checked(s.contest.Game.Info().Name, s.contest.ServeTunnel)))
+	if own := s.contest.Game.Network(); own.Handler != nil {
+		all.Handle(own.Path, throttledIfRefused(own.Handler(s.contest)))
+	}
+	return all
+}

@@ -1,0 +1,29 @@
+package site
+
+import (
+	"fmt"
+	"net/http"
+)
+
+func (s *Server) teamGate() gate {
+	return gate{Path: "/team", Title: "Your team", Asks: "a team's key", holder: s.contest.Holder, show: s.team, act: s.actForTeam}
+}
+
+func (s *Server) team(w http.ResponseWriter, r *http.Request, team int) error {
+	standing, matches := s.contest.Standing(team, listed)
+	if isScript(r) {
+		return writeJSON(w, standing)
+	}
+	return render(w, "team.html", "Your team", "", map[string]any{"Team": standing, "Matches": matches})
+}
+
+func (s *Server) actForTeam(r *http.Request, team int, action string) ([]string, error) {
+	defer s.cache.made.Clear()
+	switch action {
+	case "opt-out", "opt-in":
+		return nil, s.contest.OptOut(team, action == "opt-out")
+	case "name":
+		return nil, s.contest.Register(team, r.FormValue("name"))
+	}
+	return nil, fmt.Errorf("there is no action %.40q; a team has opt-out, opt-in and name", action)
+}

@@ -1,0 +1,109 @@
+//go:build unix
+
+package site_test
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net"
+	"net/http"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/scrim/scrim/game"
+	"github.com/scrim/scrim/internal/contest/tunnel"
+)
+
+// flaky is a client's connection that breaks after so many reads, and then cannot be made again for a while.
+type flaky struct {
+	net.Conn
+	readsLeft int
+	broken    *atomic.Int32
+}
+
+func (f *flaky) Read(into []byte) (int, error) {
+	n, err := f.Conn.Read(into)
+	if f.readsLeft--; f.readsLeft == 0 {
+		// What has just been read is lost.
+		f.broken.Add(1)
+		return 0, errors.Join(io.ErrUnexpectedEOF, f.Close())
+	}
+	return n, err
+}
+
+func TestAMatchOutlastsBrokenConnectionsWithoutLosingOnTime(t *testing.T) {
+	t.Parallel()
+	const turn, outage = 2 * time.Second, 2500 * time.Millisecond
+	config := configFor("halite")
+	config.House, config.Rest, config.Options = house, time.Hour, game.Options{"players": "2", "size": "16", "turns": "60", "turn_ms": "2000"}
+	v := open(t, config)
+	var broken atomic.Int32
+	p := v.player(v.keys(1)[0], "Flaky", "potential")
+	p.HTTP = &http.Client{Transport: &http.Transport{DisableKeepAlives: true, DialContext: func(_ context.Context, network, address string) (net.Conn, error) {
+		if broken.Load() == 1 {
+			time.Sleep(outage)
+		}
+		connection, err := net.Dial(network, address)
+		return &flaky{Conn: connection, readsLeft: 25, broken: &broken}, err
+	}}}
+	result := await(v, v.start(p).reports).Result
+	if result == nil || result.Status != game.OK || result.Stats["mined"] == 0 || broken.Load() < 2 {
+		t.Errorf("after %d breaks, the first longer than the turn's %v: %+v", broken.Load(), turn, result)
+	}
+}
+
+func TestATeamIsToldHowItsBotFailed(t *testing.T) {
+	for want, play := range map[string]func(context.Context, io.Writer) error{
+		"exited with status 3": func(context.Context, io.Writer) error { return errors.New("exited with status 3") },
+		"gave no answer within": func(ctx context.Context, answers io.Writer) error {
+			_, _ = io.WriteString(answers, "name\n")
+			<-ctx.Done()
+			return nil
+		},
+		`[scrim] received: "fly north"` + "\n[scrim] expected: one line of commands": func(_ context.Context, answers io.Writer) error {
+			_, err := io.WriteString(answers, "name\nfly north\n")
+			return err
+		},
+	} {
+		t.Run(want, func(t *testing.T) {
+			t.Parallel()
+			config := configFor("halite")
+			config.House, config.Rest, config.Options = house, time.Hour, game.Options{"size": "16", "turns": "5", "turn_ms": "200"}
+			v := open(t, config)
+			p := v.player(v.keys(1)[0], "Broken", "")
+			p.Play = func(ctx context.Context, _ tunnel.Call, _ io.Reader, answers io.Writer) error {
+				return play(ctx, answers)
+			}
+			fault := await(v, v.start(p).reports).Result.Fault
+			standing, _ := v.contest.Standing(1, 0)
+			if fault == nil || !strings.Contains(fault.Reason+fault.Stderr, want) || !strings.Contains(standing.Notices[0].Text, want) {
+				t.Errorf("%+v, %+v", fault, standing)
+			}
+		})
+	}
+}
+
+func TestAClientThatIsSentAwayStaysAway(t *testing.T) {
+	t.Parallel()
+	v := open(t, configFor("lux"))
+	first := v.enter("First")[0]
+	ends := func(p *player, want string) {
+		t.Helper()
+		if err := await(v, p.ended); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+	ends(v.start(v.player("guess", "", "")), "unknown or revoked")
+	ends(v.start(v.player(first.Key, "Other", "")), `registered with the name "First"`)
+	second := v.player(first.Key, "", "")
+	connected := make(chan error, 10)
+	second.Connected = func(lost error) { connected <- lost }
+	v.start(second)
+	ends(first, "another bot has connected")
+	_ = await(v, connected)
+	v.order("revoke?team=1")
+	ends(second, "revoked")
+}
