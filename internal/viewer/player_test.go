@@ -111,7 +111,7 @@ func (s *scribbler) Act(view halite.Observation) halite.Commands {
 	return halite.Commands{halite.Move(view.Me.Ships[0].ID, halite.North)}
 }
 
-func scribbled(t *testing.T) []byte {
+func scribbled(t testing.TB) []byte {
 	t.Helper()
 	var file bytes.Buffer
 	crashing := func(game.Setup) halite.Bot {
