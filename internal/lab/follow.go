@@ -3,6 +3,7 @@ package lab
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/scrim/scrim/internal/store"
 )
@@ -53,7 +54,7 @@ func (t *Trace) tick(games int, figures func() []float64) {
 	if t.blocks++; t.blocks%max(t.stride, 1) != 0 {
 		return
 	}
-	if *t = t.with(games, figures()); len(t.Games) == mostSamples {
+	if t.add(games, figures()); len(t.Games) == mostSamples {
 		t.Games, t.stride = everyOther(t.Games), 2*max(t.stride, 1)
 		for i := range t.Figures {
 			t.Figures[i] = everyOther(t.Figures[i])
@@ -61,18 +62,14 @@ func (t *Trace) tick(games int, figures func() []float64) {
 	}
 }
 
-// with returns a copy that has one more sample.
-func (t Trace) with(games int, figures []float64) Trace {
-	extend := func(samples []float64, next float64) []float64 {
-		return append(samples[:len(samples):len(samples)], next)
-	}
+// add leaves alone the samples of any trace that this one is a copy of.
+func (t *Trace) add(games int, figures []float64) {
 	longer := make([][]float64, len(figures))
 	copy(longer, t.Figures)
 	for i, figure := range figures {
-		longer[i] = extend(longer[i], figure)
+		longer[i] = append(longer[i], figure)
 	}
-	t.Games, t.Figures = extend(t.Games, float64(games)), longer
-	return t
+	t.Games, t.Figures = append(t.Games, float64(games)), longer
 }
 
 func everyOther(samples []float64) (kept []float64) {
@@ -101,6 +98,7 @@ func Follow(runs *store.Store, run store.Run) (f *Follower, err error) {
 		f.rater, err = f.newRater(runs.Outcomes)
 	default:
 		f.tuner = f.newTuner()
+		f.course.Values.add(0, f.tunedValues())
 	}
 	return f, err
 }
@@ -110,6 +108,8 @@ func (f *Follower) CatchUp(blocks int) error {
 	if blocks <= f.run.Blocks {
 		return nil
 	}
+	// A block has at least two games.
+	f.matches = slices.Grow(f.matches, min(2*(blocks-f.run.Blocks), MaxListed))
 	var games []store.Game
 	for g, err := range f.Store.Outcomes(f.run.ID, f.run.Blocks, blocks) {
 		if err == nil && g.Block != f.run.Blocks {
@@ -210,10 +210,10 @@ func (f *Follower) Course() Course {
 	}
 	course := f.course
 	if f.comparer != nil {
-		course.Test = course.Test.with(f.comparer.total.Games, f.testFigures())
+		course.Test.add(f.comparer.total.Games, f.testFigures())
 	}
 	if f.tuner != nil {
-		course.Values = course.Values.with(min(f.run.Games, 2*f.tuner.pairs), f.tunedValues())
+		course.Values.add(min(f.run.Games, 2*f.tuner.pairs), f.tunedValues())
 	}
 	return course
 }

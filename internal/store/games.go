@@ -128,6 +128,8 @@ func (s *Store) games(run, from, to int, decodeSeats seatDecoder) iter.Seq2[Game
 	}
 }
 
+const pageLength = 2048
+
 // page is some games whose seats are still to be decoded.
 type page struct {
 	games []Game
@@ -137,17 +139,21 @@ type page struct {
 
 func (s *Store) page(run int, after Game, to int) (p page) {
 	rows, err := s.db.Query(`SELECT block, number, seed, size, turns, retries, seats FROM games
-		WHERE run = ? AND (block, number) > (?, ?) AND block < ? ORDER BY block, number LIMIT 4096`, run, after.Block, after.Number, to)
+		WHERE run = ? AND (block, number) > (?, ?) AND block < ? ORDER BY block, number LIMIT ?`, run, after.Block, after.Number, to, pageLength)
 	if err != nil {
 		return page{err: err}
 	}
 	defer func() { _ = rows.Close() }()
+	// Any other type of number would be converted by way of text.
+	var block, number, seed, size, turns, retries int64
+	var seats []byte
+	columns := []any{&block, &number, &seed, &size, &turns, &retries, &seats}
+	p = page{games: make([]Game, 0, pageLength), seats: make([][]byte, 0, pageLength)}
 	for rows.Next() {
-		var g Game
-		var seats []byte
-		if err := rows.Scan(&g.Block, &g.Number, &g.Seed, &g.Size, &g.Turns, &g.Retries, &seats); err != nil {
+		if err := rows.Scan(columns...); err != nil {
 			return page{err: err}
 		}
+		g := Game{Block: int(block), Number: int(number), Seed: uint64(seed), Size: int(size), Turns: int(turns), Retries: int(retries)}
 		p.games, p.seats = append(p.games, g), append(p.seats, seats)
 	}
 	p.err = rows.Err()

@@ -10,7 +10,7 @@ import (
 	"github.com/scrim/scrim/internal/lab"
 )
 
-const matchesPerPage = 50
+const matchesPerPage = 25
 
 // matchList is one page of a run's matches, with the controls that chose it.
 type matchList struct {
