@@ -180,10 +180,11 @@ export default class HaliteBoard {
  * @param {boolean} shipyard
  */
 function paintBase(pen, seat, x, y, shipyard) {
-  const side = shipyard ? 1.7 : 1.35;
-  pen.faded(0.22, () => pen.circle(x, y, 1.25 * side).fill(pen.seat(seat)));
-  pen.box(x, y, side, side, 0.25).fill(pen.seat(seat)).stroke(pen.colors.text, 0.09);
-  pen.box(x, y, 0.95, 0.95, 0.12).fill(pen.colors.page);
+  // From afar it stands out, and close up it leaves its neighbours in sight.
+  const side = Math.max(1.1, Math.min((shipyard ? 20 : 16) * pen.pixel, 2));
+  pen.faded(0.22, () => pen.circle(x, y, 1.2 * side).fill(pen.seat(seat)));
+  pen.box(x, y, side, side, 0.2).fill(pen.seat(seat)).stroke(pen.colors.text);
+  pen.box(x, y, 0.8, 0.8, 0.1).fill(pen.colors.page);
 }
 
 /**

@@ -100,7 +100,6 @@ export class Sea {
   paintAmounts(pen, turn) {
     const LEAST_PIXELS = 44;
     if (1 / pen.pixel < LEAST_PIXELS) return;
-    const [onPale, onDeep] = ["#18202c", "#eef2f8"];
-    this.#each(pen, turn, (x, y, amount) => pen.label(String(amount), x, y, { size: 0.22, color: amount > RICH / 2 === pen.colors.dark ? onPale : onDeep }));
+    this.#each(pen, turn, (x, y, amount) => pen.label(String(amount), x, y, { size: 0.22, halo: true }));
   }
 }
