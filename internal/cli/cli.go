@@ -20,6 +20,7 @@ import (
 	"github.com/scrim/scrim/internal/launch"
 	"github.com/scrim/scrim/internal/proc"
 	"github.com/scrim/scrim/internal/referee"
+	"github.com/scrim/scrim/internal/release"
 	"github.com/scrim/scrim/internal/term"
 )
 
@@ -87,7 +88,7 @@ func newRoot() *cobra.Command {
 		Use:           "scrim",
 		Short:         "Play, compare, rate and tune game bots",
 		Example:       "  scrim play halite @potential ./MyBot.py\n  scrim compare halite . git:HEAD",
-		Version:       version(),
+		Version:       release.Version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
@@ -101,20 +102,13 @@ func newRoot() *cobra.Command {
 			command.GroupID = mainGroup
 		}
 		for _, each := range append(command.Commands(), command) {
-			if each.RunE != nil {
+			if addCompletion(each); each.RunE != nil {
 				each.RunE = marking(each.RunE)
 			}
 		}
 		root.AddCommand(command)
 	}
 	return root
-}
-
-func version() string {
-	if build, known := debug.ReadBuildInfo(); known && build.Main.Version != "" {
-		return build.Main.Version
-	}
-	return "(devel)"
 }
 
 // marking gives every error of a command its exit status.

@@ -30,9 +30,6 @@ func TestCompletion(t *testing.T) {
 	} {
 		var output strings.Builder
 		root := newRoot()
-		for _, command := range root.Commands() {
-			addCompletion(command)
-		}
 		root.SetArgs(append([]string{cobra.ShellCompNoDescRequestCmd}, strings.Split(typed, " ")...))
 		root.SetOut(&output)
 		root.SetErr(io.Discard)

@@ -15,6 +15,7 @@ import (
 	"github.com/scrim/scrim/games/halite/dropin"
 	"github.com/scrim/scrim/games/halite/hlt"
 	"github.com/scrim/scrim/internal/launch"
+	"github.com/scrim/scrim/internal/release"
 )
 
 type haliteCommand struct {
@@ -77,7 +78,7 @@ func (h *haliteCommand) run(command *cobra.Command, arguments []string) error {
 		return command.Help()
 	}
 	if h.isVersion {
-		out.printf("halite  version: %s (scrim %s)\n", hlt.EngineVersion, version())
+		out.printf("halite  version: %s (scrim %s)\n", hlt.EngineVersion, release.Version())
 		return out.err
 	}
 	if err := h.readConstants(); err != nil {

@@ -143,6 +143,8 @@ export default class BattleshipBoard {
         const [width, height] = ship.vertical ? [1, ship.length] : [ship.length, 1];
         const sunk = shots.filter((shot) => isHit(shot) && covers(ship, shot.x, shot.y)).length >= ship.length;
         pen.box(ship.x + (width - 1) / 2, ship.y + (height - 1) / 2, width - 0.2, height - 0.2, 0.4);
+        // The rim sets it off from a heat map.
+        pen.faded(sunk ? 0 : 0.8, () => pen.stroke(pen.colors.page, 0.16));
         pen.faded(sunk ? 0.12 : 0.45, () => pen.fill(pen.seat(seat)));
         pen.faded(sunk ? 0.5 : 1, () => pen.stroke(pen.seat(seat), 0.07));
       }

@@ -28,11 +28,14 @@ export class Stage {
     const tools = el("div", { className: "stage-tools" }, this.views,
       button("+", "Zoom in (+)", () => this.zoom(ZOOM_STEP)), button("−", "Zoom out (-)", () => this.zoom(1 / ZOOM_STEP)), button("Fit", "Show the whole board (0)", () => this.fit()));
     this.element = el("div", { className: "stage" }, this.canvas, tools, this.inspector.card, this.inspector.tip);
-    new ResizeObserver(([{ contentRect }]) => {
-      Object.assign(this.camera, { width: Math.max(contentRect.width, 1), height: Math.max(contentRect.height, 1) });
-      player.changed();
-    }).observe(this.element);
+    new ResizeObserver(() => this.measure()).observe(this.canvas);
     this.#listen();
+  }
+
+  measure() {
+    const { width, height } = this.canvas.getBoundingClientRect();
+    Object.assign(this.camera, { width: Math.max(width, 1), height: Math.max(height, 1) });
+    this.player.changed();
   }
 
   /** @param {number} index */
