@@ -51,7 +51,7 @@ type Lines struct {
 // HTML returns the chart with its legend.
 func (c Lines) HTML() template.HTML {
 	p := newPlot(c.XLabel, c.YLabel)
-	legend := ""
+	var legend strings.Builder
 	for _, s := range c.Series {
 		var points, above, below plotter.XYs
 		for i, y := range s.Y {
@@ -73,7 +73,7 @@ func (c Lines) HTML() template.HTML {
 			p.Add(line)
 		}
 		if s.Name != "" {
-			legend += fmt.Sprintf(`<span><i style="border-top:2px %s var(--seat-%d)"></i>%s</span>`, dash, s.Color%Colors, template.HTMLEscapeString(s.Name))
+			fmt.Fprintf(&legend, `<span><i style="border-top:2px %s var(--seat-%d)"></i>%s</span>`, dash, s.Color%Colors, template.HTMLEscapeString(s.Name))
 		}
 	}
 	if c.EqualScales {
@@ -82,7 +82,7 @@ func (c Lines) HTML() template.HTML {
 		widen(&p.X, scale*roomX)
 		widen(&p.Y, scale*roomY)
 	}
-	return render(p, height, legend)
+	return render(p, height, legend.String())
 }
 
 func widen(axis *plot.Axis, span float64) {
@@ -163,9 +163,10 @@ func render(p *plot.Plot, height vg.Length, legend string) template.HTML {
 	p.Draw(draw.Crop(draw.New(canvas), 2, -8, 2, -6))
 	var text strings.Builder
 	_, _ = canvas.WriteTo(&text) // a builder cannot fail
+	_, svg, _ := strings.Cut(text.String(), "<svg")
 	// Text is escaped, so only attributes have quotes.
-	svg := regexp.MustCompile(`style="[^"]*"`).ReplaceAllStringFunc(text.String()[strings.Index(text.String(), "<svg"):], themed().Replace)
-	return template.HTML(`<figure class="chart">` + svg + `<figcaption>` + legend + `</figcaption></figure>`)
+	svg = regexp.MustCompile(`style="[^"]*"`).ReplaceAllStringFunc(svg, themed().Replace)
+	return template.HTML(`<figure class="chart"><svg` + svg + `<figcaption>` + legend + `</figcaption></figure>`)
 }
 
 func themed() *strings.Replacer {

@@ -46,12 +46,12 @@ func (v runView) Headline() string {
 	case v.Comparison != nil:
 		return v.Comparison.Summary
 	}
-	return fmt.Sprintf("Tuning: %d of %d games.", v.Games, v.Course.Spec.Games)
+	return fmt.Sprintf("Tuning: %d of %d games.", v.Games, v.Spec.Games)
 }
 
 // Link returns the path of a match's page, or nothing if a referee played it.
 func (v runView) Link(block, number int) string {
-	if v.Course.Spec.Referee != nil {
+	if v.Spec.Referee != nil {
 		return ""
 	}
 	return matchPath(v.ID, block, number)
@@ -62,8 +62,8 @@ func (v runView) RatioChart() template.HTML {
 	games, c := v.Test.Games, v.Comparison
 	ends := []float64{0, max(1, games[len(games)-1])}
 	return chart.Lines{XLabel: "games", YLabel: "log-likelihood ratio", Series: []chart.Series{
-		{Name: fmt.Sprintf("accept %v normalized Elo", v.Course.Spec.Test.Elo1), X: ends, Y: []float64{c.Upper, c.Upper}, Color: 2, Dashed: true},
-		{Name: fmt.Sprintf("accept %v", v.Course.Spec.Test.Elo0), X: ends, Y: []float64{c.Lower, c.Lower}, Color: 4, Dashed: true},
+		{Name: fmt.Sprintf("accept %v normalized Elo", v.Spec.Test.Elo1), X: ends, Y: []float64{c.Upper, c.Upper}, Color: 2, Dashed: true},
+		{Name: fmt.Sprintf("accept %v", v.Spec.Test.Elo0), X: ends, Y: []float64{c.Lower, c.Lower}, Color: 4, Dashed: true},
 		{X: append([]float64{0}, games...), Y: append([]float64{0}, v.Test.Figures[0]...)},
 	}}.HTML()
 }
@@ -116,12 +116,12 @@ func (v runView) Meetings() [][]Meeting {
 // TuningCharts shows the parameters, a few to a chart, each as its place in its range.
 func (v runView) TuningCharts() (charts []template.HTML) {
 	var curves []chart.Series
-	for i, param := range v.Course.Spec.Tuned {
+	for i, param := range v.Spec.Tuned {
 		curve := chart.Series{Name: param.Name, X: v.Values.Games, Color: len(curves)}
 		for _, value := range v.Values.Figures[i] {
 			curve.Y = append(curve.Y, 100*(value-param.Min)/(param.Max-param.Min))
 		}
-		if curves = append(curves, curve); len(curves) == mostCurves || i == len(v.Course.Spec.Tuned)-1 {
+		if curves = append(curves, curve); len(curves) == mostCurves || i == len(v.Spec.Tuned)-1 {
 			charts, curves = append(charts, chart.Lines{XLabel: "games", YLabel: "% of its range", Series: curves}.HTML()), nil
 		}
 	}

@@ -101,7 +101,7 @@ func TestAPauseEndsWithTheLastPage(t *testing.T) {
 	live.lapse = time.Millisecond
 	ended := playLive(t, findGame(t, "kart"), live, builtins("random", "random"))
 	page, closePage := context.WithCancel(t.Context())
-	response := must(http.DefaultClient.Do(must(http.NewRequestWithContext(page, "GET", serve(t, Config{Match: live}).URL+"match/turns", nil))))
+	response := must(http.DefaultClient.Do(must(http.NewRequestWithContext(page, http.MethodGet, serve(t, Config{Match: live}).URL+"match/turns", nil))))
 	defer func() { _ = response.Body.Close() }()
 	select {
 	case <-ended:

@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -118,7 +119,7 @@ func (r *Reel) Turn(turn *replay.Turn) error {
 		for _, shape := range output.Shapes {
 			// A file may hold what no bot would have got past its canvas.
 			if err := shape.Check(); err != nil {
-				shown.Warnings = append(shown.Warnings[:len(shown.Warnings):len(shown.Warnings)], game.Notice{Seat: output.Seat, Text: "skipped the rest of a drawing: " + err.Error()})
+				shown.Warnings = append(slices.Clip(shown.Warnings), game.Notice{Seat: output.Seat, Text: "skipped the rest of a drawing: " + err.Error()})
 				break
 			}
 			id, err := r.layerID(output.Seat, &shape)
