@@ -81,6 +81,8 @@ func (s *session) play(ctx context.Context, plan plan, window int, keepsReplays 
 		}
 		if s.crew != nil {
 			p.dispatch(matches)
+		} else if s.Jobs == 0 {
+			p.work(matches) // a finished run is shown again without a crew
 		}
 		workers.Wait()
 		close(finished)
@@ -115,7 +117,8 @@ func (p *pool) save(elapsed time.Duration) string {
 	if len(rows) > 0 {
 		if err := p.Store.Save(run, rows); err != nil {
 			p.mutex.Lock()
-			p.err = fmt.Errorf("saving games: %w", err)
+			// The last save must not count these games without holding them.
+			p.err, p.unsaved = fmt.Errorf("saving games: %w", err), append(p.unsaved, rows...)
 			p.end(nil)
 			p.mutex.Unlock()
 		}

@@ -13,6 +13,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/scrim/scrim/game"
 	"github.com/scrim/scrim/games"
@@ -53,6 +54,8 @@ type Bot struct {
 	Build string
 	// Source is the file or bot.yaml that a program was built from, if it was built.
 	Source string `json:",omitempty"`
+	// Data is the hash of the files that its sources name, but that are not in its copy or build.
+	Data string `json:",omitempty"`
 }
 
 // Player returns the bot as it plays a match with these options, and with any values changed.
@@ -86,11 +89,13 @@ func (b *Bot) Identity() (string, error) {
 		if err != nil {
 			return "", fmt.Errorf("the copy of %s is gone: %w", b.Name, err)
 		}
+		// A run that is resumed uses the build again, so it must not be dropped as unused.
+		_ = os.Chtimes(b.Build+".built", time.Now(), time.Now())
 		_, _ = fmt.Fprintf(digest, "%s %q %q\n", filepath.Base(b.Build), stamp, strings.ReplaceAll(strings.Join(b.Words, " "), b.Build, ""))
 	default:
 		return "", nil
 	}
-	_, _ = io.WriteString(digest, b.Tuning.YAML())
+	_, _ = io.WriteString(digest, b.Tuning.YAML()+b.Data)
 	return fmt.Sprintf("%.16x", digest.Sum(nil)), nil
 }
 
@@ -101,6 +106,9 @@ type NotFoundError struct{ error }
 func (l Launcher) Prepare(ctx context.Context, argument string) (Bot, error) {
 	name, form := splitLabel(argument)
 	bot, err := l.prepare(ctx, form)
+	if err == nil && l.Snapshot {
+		err = l.noteData(ctx, &bot)
+	}
 	if err != nil {
 		return Bot{}, fmt.Errorf("bot %q: %w", argument, err)
 	}

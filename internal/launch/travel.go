@@ -48,19 +48,15 @@ func (l Launcher) bundleCopied(ctx context.Context, bot Bot, into string) (Bundl
 			}
 		}
 	}
-	entries, err := entriesOf(bot.Build)
+	sources, err := filesOfCopy(bot.Build)
 	if err != nil {
 		return Bundle{}, err
-	}
-	var sources []string
-	for _, entry := range entries {
-		sources = append(sources, entry.Path)
 	}
 	main := filepath.Join(bot.Build, botfile.Name)
 	if bot.Script == "" {
 		main = bot.Words[len(bot.Words)-1]
 	}
-	return writeBundle(into, bot.Build, main, l.withNamed(bot.Build, bot.Script, sources))
+	return writeBundle(into, bot.Build, main, append(sources, l.namedBy(sources, bot.Script, bot.Build)...))
 }
 
 func (l Launcher) bundleCompiled(ctx context.Context, bot Bot, into string) (Bundle, error) {
@@ -83,7 +79,7 @@ func (l Launcher) bundleCompiled(ctx context.Context, bot Bot, into string) (Bun
 	if err != nil {
 		return Bundle{}, err
 	}
-	bundle, err := writeBundle(into, inFolder(r.root, bot.Dir), bot.Source, l.withNamed(bot.Dir, "", append(sources, inputs...)))
+	bundle, err := writeBundle(into, inFolder(r.root, bot.Dir), bot.Source, slices.Concat(sources, inputs, l.namedBy(inputs, "", bot.Dir)))
 	key, _ := r.key(bot.Dir)
 	if _, current := stampedInputs(bot.Build, bot.Dir); !current || key != filepath.Base(bot.Build) {
 		return Bundle{}, edited
@@ -127,39 +123,5 @@ func (l Launcher) BundleProgram(ctx context.Context, folder, command, into strin
 	if err != nil {
 		return Bundle{}, err
 	}
-	return writeBundle(into, folder, folder, l.withNamed(folder, command, sources))
-}
-
-// FilesIn returns the files that the words of a command name, when it runs in a folder.
-func FilesIn(command, folder string) (paths []string) {
-	for word := range strings.FieldsSeq(command) {
-		path := inFolder(strings.Trim(word, `"'`), folder)
-		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
-			paths = append(paths, path)
-		}
-	}
-	return paths
-}
-
-// withNamed adds to sources the files that they or the command name, even if git ignores
-// them. Without its model's weights, say, a bot might play worse and never say so.
-func (l Launcher) withNamed(folder, command string, sources []string) []string {
-	const mostTextBytes = 4 << 20
-	fileName, named := regexp.MustCompile(`[\pL\w][\pL\w.-]*\.\w+`), map[string]bool{}
-	for _, path := range sources {
-		if info, err := os.Stat(path); err == nil && info.Size() <= mostTextBytes && !strings.HasPrefix(info.Name(), ".") {
-			text, _ := os.ReadFile(path)
-			if !slices.Contains(text, 0) {
-				for _, name := range fileName.FindAll(text, -1) {
-					named[string(name)] = true
-				}
-			}
-		}
-	}
-	walker := sourceWalker{wanted: func(name string) bool { return named[name] && !isLeftBehind(name) }}
-	walker.skip(append(l.dataFolders(), filepath.Join(folder, "node_modules"), filepath.Join(folder, ".venv"), filepath.Join(folder, "venv"))...)
-	_ = walker.walk(folder) // it gives up in a huge folder of ignored files, which is no fault of the bot
-	// What a command names by its whole path must be installed on the worker.
-	relative := slices.DeleteFunc(strings.Fields(command), func(word string) bool { return filepath.IsAbs(strings.Trim(word, `"'`)) })
-	return slices.Concat(sources, walker.paths, FilesIn(strings.Join(relative, " "), folder))
+	return writeBundle(into, folder, folder, append(sources, l.namedBy(sources, command, folder)...))
 }

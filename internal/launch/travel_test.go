@@ -4,6 +4,7 @@ package launch
 
 import (
 	"context"
+	"errors"
 	"io"
 	"os"
 	"os/exec"
@@ -82,4 +83,38 @@ func writeReplace(t *testing.T, folder string) string {
 		t.Fatal(err)
 	}
 	return path
+}
+
+func TestIdentityFollowsTheDataThatABotNames(t *testing.T) {
+	if _, err := exec.LookPath("git"); err != nil {
+		t.Skip(err)
+	}
+	folder := t.TempDir()
+	err := txtar.Write(txtar.Parse([]byte(`
+-- .gitignore --
+*.txt
+-- bot.sh --
+cat weights.txt
+-- main.go --
+package main
+func main() { println("weights.txt") }
+`)), folder)
+	if err != nil || exec.Command("git", "init", folder).Run() != nil {
+		t.Fatal(err)
+	}
+	launcher := Launcher{Dir: t.TempDir(), Progress: io.Discard, Snapshot: true}
+	for _, main := range []string{"bot.sh", "main.go"} {
+		after := func(name, text string) string {
+			err := os.WriteFile(filepath.Join(folder, name), []byte(text), 0o666)
+			bot, prepareErr := launcher.Prepare(t.Context(), filepath.Join(folder, main))
+			identity, identityErr := bot.Identity()
+			if err := errors.Join(err, prepareErr, identityErr); err != nil {
+				t.Fatal(err)
+			}
+			return identity
+		}
+		if first, second := after("weights.txt", "1"), after("weights.txt", "2"); first == second || after("diary.txt", main) != second {
+			t.Errorf("%s is not known by its weights, and by them alone", main)
+		}
+	}
 }
