@@ -4,6 +4,7 @@ package cli
 
 import (
 	"fmt"
+	"path"
 	"syscall"
 	"testing"
 	"time"
@@ -40,13 +41,13 @@ func BenchmarkShortGames(b *testing.B) {
 	for _, c := range []struct {
 		game, bot string
 		games     int
-	}{{"battleship", "@diagonal", 300_000}, {"kart", "@hunter", 20_000}} {
-		b.Run(c.game, func(b *testing.B) {
+	}{{"battleship", "@diagonal", 300_000}, {"kart", "@hunter", 40_000}, {"game/dice.yaml", "fair/five.sh", 1000}} {
+		b.Run(path.Base(c.game), func(b *testing.B) {
 			command := fmt.Sprintf("scrim compare %s %s %s --seed 1 --games %d", c.game, c.bot, c.bot, c.games)
 			var local, first, worker time.Duration
 			for b.Loop() {
 				// Both run at once, so that a busy machine slows them alike.
-				here, run := newMachine(b, "").start(command+oneAtOnce), newMachine(b, "").start(command+alone)
+				here, run := newMachine(b, dice).start(command+oneAtOnce), newMachine(b, dice).start(command+alone)
 				line, _ := run.invitation()
 				there := newMachine(b, "").start(line + oneAtOnce + " --once")
 				_, _, _ = here.ends(0), run.ends(0), there.ends(0)

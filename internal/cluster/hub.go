@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
 	"crypto/ed25519"
 	"errors"
@@ -117,10 +118,7 @@ func ownAddress() string {
 			}
 		}
 	}
-	if best == "" {
-		return "127.0.0.1"
-	}
-	return best
+	return cmp.Or(best, "127.0.0.1")
 }
 
 // Close ends the connection, and the embedded server.

@@ -34,8 +34,8 @@ type Result struct {
 
 // Queue lends one run's jobs to workers.
 type Queue struct {
-	// Changed is signalled when [Queue.Workers] would give something else.
 	Results chan Result
+	// Changed is signalled when [Queue.Workers] would give something else.
 	Changed chan struct{}
 
 	hub             *Hub
@@ -127,7 +127,8 @@ func (q *Queue) Put(data []byte) (uint64, error) {
 	q.mutex.Lock()
 	defer q.mutex.Unlock()
 	q.lastJob++
-	j := &job{sealed: q.hub.secret.seal(q.hub.jobSubject(q.session), append(binary.AppendUvarint(nil, q.lastJob), data...))}
+	numbered := append(binary.AppendUvarint(nil, q.lastJob), data...)
+	j := &job{sealed: q.hub.secret.seal(q.hub.jobSubject(q.session), numbered), parts: map[string][]byte{}}
 	q.open[q.lastJob] = j
 	q.publish(j)
 	return q.lastJob, nil
@@ -173,33 +174,33 @@ func (q *Queue) Recall() {
 }
 
 func (q *Queue) takePiece(p piece) answer {
-	q.mutex.Lock()
-	j, m := q.open[p.Job], q.members[p.Worker]
-	if m == nil || m.refusal != "" {
-		defer q.mutex.Unlock()
-		return m.answer()
-	}
-	var whole []byte
-	// A piece whose answer was lost comes twice, and a worker that is lent the job again starts over.
-	complete := j != nil && p.Offset >= 0 && p.Offset <= len(j.parts[p.Worker]) && p.Offset < maxResultBytes
-	if complete {
-		whole, complete = append(j.parts[p.Worker][:p.Offset], p.Data...), p.Last
-		if complete {
-			delete(q.open, p.Job)
-		} else if j.parts == nil {
-			j.parts = map[string][]byte{p.Worker: whole}
-		} else {
-			j.parts[p.Worker] = whole
-		}
-	}
-	q.mutex.Unlock()
-	if complete {
+	whole, reply := q.assemble(p)
+	if whole != nil {
 		select {
-		case q.Results <- Result{Job: p.Job, Worker: p.Worker, Data: whole}:
+		case q.Results <- *whole:
 		case <-q.ctx.Done():
 		}
 	}
-	return answer{}
+	return reply
+}
+
+func (q *Queue) assemble(p piece) (whole *Result, reply answer) {
+	q.mutex.Lock()
+	defer q.mutex.Unlock()
+	j, m := q.open[p.Job], q.members[p.Worker]
+	if m == nil || m.refusal != "" {
+		return nil, m.answer()
+	}
+	// A piece whose answer was lost comes twice, and a worker that is lent the job again starts over.
+	if j == nil || p.Offset < 0 || p.Offset > min(len(j.parts[p.Worker]), maxResultBytes) {
+		return nil, answer{}
+	}
+	j.parts[p.Worker] = append(j.parts[p.Worker][:p.Offset], p.Data...)
+	if p.Last {
+		delete(q.open, p.Job)
+		whole = &Result{Job: p.Job, Worker: p.Worker, Data: j.parts[p.Worker]}
+	}
+	return whole, answer{}
 }
 
 func (q *Queue) readFile(request fileRequest) piece {

@@ -66,8 +66,10 @@ func (w *Worker) Run(ctx context.Context) error {
 		err := w.call(ctx, w.subject(helloVerb), w.hello, &reply)
 		switch {
 		case ctx.Err() != nil:
-		case err != nil:
+		case err != nil && isURL(w.Address):
 			w.tell("waiting for a run that has this secret")
+		case err != nil:
+			w.tell("waiting for a run at " + w.Address)
 		case !reply.isSignedBy(w.Secret.signer, w.hello):
 			w.tell("ignoring a run that the first machine has not signed")
 		case reply.Version != version:
@@ -116,7 +118,7 @@ func (w *Worker) dial(ctx context.Context, stop context.CancelCauseFunc) error {
 		if _, unreachable := errors.AsType[net.Error](err); !unreachable && !errors.Is(err, nats.ErrNoServers) && !errors.Is(err, io.EOF) {
 			return cmp.Or(context.Cause(ctx), fmt.Errorf("cannot join: %w", err))
 		}
-		w.tell("waiting for the first machine, which cannot be reached yet")
+		w.tell("waiting for the first machine, which cannot be reached yet: " + err.Error())
 	}
 	return context.Cause(ctx)
 }

@@ -64,26 +64,23 @@ func (p *pool) dispatch(ctx context.Context) {
 	d := &dispatcher{pool: p, lent: map[uint64][]task{}, failedOn: map[task][]*record{}}
 	queue := p.crew.queue
 	defer queue.Recall()
-	ticker := time.NewTicker(saveEvery)
-	defer ticker.Stop()
 	d.muster()
-	var err error
+	err := d.lend()
 	for err == nil {
-		if err = d.lend(); err != nil {
-			break
-		}
 		select {
 		case result := <-queue.Results:
 			err = d.receive(result)
 		case <-queue.Changed:
 			d.muster()
-		case <-p.stirred:
-		case <-ticker.C:
+		case <-p.stirred: // also at every save
 			if p.Jobs == 0 {
 				err = queue.Stranded()
 			}
 		case <-ctx.Done():
 			err = ctx.Err()
+		}
+		if err == nil {
+			err = d.lend()
 		}
 	}
 	p.mutex.Lock()
