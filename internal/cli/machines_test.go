@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -77,7 +78,7 @@ func (t *transcript) String() string {
 
 // start runs a line as if it were pasted into a shell, and kills it when the test ends.
 func (m *machine) start(line string) *process {
-	words := append(m.prefix[:len(m.prefix):len(m.prefix)], "sh", "-c", "exec "+line)
+	words := append(slices.Clip(m.prefix), "sh", "-c", "exec "+line)
 	p := &process{machine: m, Cmd: exec.Command(words[0], words[1:]...), exited: make(chan struct{})}
 	p.Dir, p.Env, p.Stdout, p.Stderr, p.WaitDelay = m.folder, append(os.Environ(), m.environment...), &p.stdout, &p.stderr, time.Second
 	m.must(p.Start())

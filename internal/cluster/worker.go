@@ -34,7 +34,7 @@ type Worker struct {
 	Notice  func(string)
 
 	link
-	hello
+	hello    hello
 	lastNews string
 }
 
@@ -61,7 +61,7 @@ func (w *Worker) Run(ctx context.Context) error {
 	}
 	defer w.conn.Close()
 	for going := true; going; going = pause(ctx, retryEvery) {
-		w.Challenge = rand.Text()
+		w.hello.Challenge = rand.Text()
 		var reply welcome
 		err := w.call(ctx, w.subject(helloVerb), w.hello, &reply)
 		switch {

@@ -64,8 +64,8 @@ func explain(err error, text []byte) error {
 	for i, line := range lines {
 		lines[i] = fmt.Sprintf("%.200s", line)
 	}
-	if at := bytes.Index(text, []byte("\u00a0")); at >= 0 {
-		lines = append(lines, fmt.Sprintf("line %d has a no-break space, which YAML does not take for a space", 1+bytes.Count(text[:at], []byte("\n"))))
+	if before, _, found := bytes.Cut(text, []byte("\u00a0")); found {
+		lines = append(lines, fmt.Sprintf("line %d has a no-break space, which YAML does not take for a space", 1+bytes.Count(before, []byte("\n"))))
 	}
 	return errors.New(strings.Join(lines, "\n"))
 }
