@@ -74,7 +74,7 @@ func TestItFiresOnlyWhenTheShellWillScore(t *testing.T) {
 func TestItStopsGamblingOnAnEnemyThatDodges(t *testing.T) {
 	b, gambles := New(game.Setup{}), 0
 	for range 10 {
-		s := duel(kart.Kart{Body: body(20, 50, 0), Shells: 1}, kart.Kart{Body: body(57, 50, math.Pi), Moving: true})
+		s := duel(kart.Kart{Body: body(20, 50, 0), Shells: kart.MaxShells}, kart.Kart{Body: body(57, 50, math.Pi), Moving: true})
 		if b.Act(s.Observe(0)).FireAt != 0 {
 			// In the next view the shell is gone, and has not scored.
 			gambles++

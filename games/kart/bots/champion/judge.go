@@ -28,6 +28,8 @@ func (b *bot) judge(r route) outlook {
 		o.value -= b.shellWorth(me.Shells) + b.shellWorth(me.Shells+1)
 	}
 	o.value += b.drive(me, r)
+	// In a crowd an exchange of hits helps the others, and the middle is no safer than the walls.
+	crowd := 1 + float64(b.crowdFear*float64(len(b.rivals)-1))
 	bestShot, bestApproach := 0.0, math.Inf(-1)
 	for i := range b.rivals {
 		rival := &b.rivals[i]
@@ -37,8 +39,7 @@ func (b *bot) judge(r route) outlook {
 			chasedShot, chasedRisk := b.meet(rival, &b.chased)
 			shot, risk = shot+float64(rival.focus*(chasedShot-shot)), max(risk, rival.focus*chasedRisk)
 		}
-		o.value -= float64(b.caution * rival.menace * risk)
-		o.value -= b.cornering(rival)
+		o.value -= float64(b.caution*crowd*rival.menace*risk) + b.cornering(rival)/(crowd*crowd)
 		bestShot, bestApproach = max(bestShot, rival.worth*shot), max(bestApproach, b.approach(rival))
 	}
 	if len(b.rivals) > 0 {
