@@ -81,13 +81,13 @@ func measure(scrim string, bots, spectators, floods int, duration time.Duration)
 // survey prints the number of matches and the server's memory, until the time is up.
 func (c *crowd) survey(pid int) {
 	const interval = 15 * time.Second
-	link := c.dial()
+
 	for began := time.Now(); ; {
 		select {
 		case <-c.ctx.Done():
 			return
 		case <-time.After(interval):
-			fmt.Printf("%4.0f s: %d matches, %d MB\n", time.Since(began).Seconds(), len(link.liveMatches()), megabytes(pid, "VmRSS:"))
+			fmt.Printf("%4.0f s: %d matches, %d MB\n", time.Since(began).Seconds(), len(c.dial().liveMatches()), megabytes(pid, "VmRSS:"))
 		}
 	}
 }
