@@ -33,6 +33,8 @@ type Config struct {
 	Replay io.Writer
 	// Spectator, if set, is shown what a replay holds, turn by turn. It may hold the match up: no bot's clock runs meanwhile.
 	Spectator replay.Spectator
+	// Warned, if set, is told of each harmless mistake.
+	Warned func(turn int, warning game.Notice)
 	// NoDrawings leaves those out of the replay, and so spares the bots the work.
 	NoDrawings bool
 	// Past, if set, holds the first turns, from turn 0. The bots are shown them as usual, and what they answer is replaced.
@@ -81,7 +83,7 @@ func Play[S game.State[S, O, A], O, A any](ctx context.Context, g game.Game[S, O
 	if err != nil {
 		return game.Result{}, err
 	}
-	table := Table[S, O, A]{Game: g, State: state, Seed: config.Seed, Options: options, Players: players, Past: config.Past, Realtime: config.Realtime, Debugger: config.Debugger}
+	table := Table[S, O, A]{Game: g, State: state, Seed: config.Seed, Options: options, Players: players, Past: config.Past, Realtime: config.Realtime, Debugger: config.Debugger, Warned: config.Warned}
 	if config.Debugger == nil {
 		table.Clock = options.Clock()
 	}

@@ -32,6 +32,8 @@ type Table[S game.State[S, O, A], O, A any] struct {
 	Watch func(*Turn[A]) error
 	// Logs, Drawings and Warnings ask for those parts of a [Turn].
 	Logs, Drawings, Warnings bool
+	// Warned is as in [Config].
+	Warned func(turn int, warning game.Notice)
 	// SeatUnstartable scores a program that cannot be started as crashed, instead of failing.
 	SeatUnstartable bool
 	Debugger        Debugger
@@ -81,6 +83,9 @@ func (t *Table[S, O, A]) Run(ctx context.Context) (game.Result, error) {
 			// Stopping first puts the bots' last words into the last turn.
 			m.programs.sayGoodbye()
 			m.programs.stop()
+		}
+		if m.Warnings || m.Warned != nil {
+			m.gatherWarnings()
 		}
 		if m.Watch != nil {
 			if err := m.report(); err != nil {
@@ -307,47 +312,4 @@ func (m *running[S, O, A]) withdrawFailed() {
 	for _, fault := range m.turn.Faults {
 		m.State.Withdraw(fault.Seat)
 	}
-}
-
-func (m *running[S, O, A]) report() error {
-	turn := &m.turn
-	turn.Warnings, turn.Output = turn.Warnings[:0], turn.Output[:0]
-	if m.Warnings {
-		if m.programs != nil {
-			turn.Warnings = appendWarnings(turn.Warnings, m.programs.host)
-		}
-		turn.Warnings = appendWarnings(turn.Warnings, m.State)
-	}
-	for i := range m.seats {
-		if m.Drawings && turn.Answered.Has(i) {
-			if action, annotated := any(turn.Actions[i]).(draw.Annotated); annotated {
-				action.Annotate(m.seats[i].journal.canvas)
-			}
-		}
-		if output := m.seats[i].journal.take(turn.Number); output.Log != "" || len(output.Shapes) > 0 {
-			turn.Output = append(turn.Output, output)
-		}
-	}
-	defer clear(turn.Elapsed)
-	return m.Watch(turn)
-}
-
-func appendWarnings(warnings []game.Notice, source any) []game.Notice {
-	if warner, warns := source.(game.Warner); warns {
-		return append(warnings, warner.Warnings()...)
-	}
-	return warnings
-}
-
-func (m *running[S, O, A]) result() game.Result {
-	players := make([]game.PlayerResult, len(m.seats))
-	for i, standing := range m.State.Standings() {
-		players[i] = game.PlayerResult{Name: m.Players[i].Name, Standing: standing, Status: game.OK, Fault: m.seats[i].fault}
-		players[i].Stats = m.seats[i].journal.addFigures(standing.Stats)
-		if players[i].Fault != nil {
-			players[i].Status = players[i].Fault.Status
-		}
-	}
-	m.programs.describe(players)
-	return game.Result{Game: m.Game.Name, Seed: m.Seed, Options: m.Options, Turns: m.turn.Number, Players: players}
 }

@@ -8,6 +8,7 @@ import (
 	"io"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -123,10 +124,19 @@ func (p *playCommand) run(ctx context.Context, command *cobra.Command, gameName 
 }
 
 func (p *playCommand) playAndPrint(ctx context.Context, command *cobra.Command, g games.Playable, config match.Config, players []games.Player) error {
+	firstWarnings := make([]string, len(players))
+	if slices.ContainsFunc(players, func(player games.Player) bool { return player.Builtin == "" }) {
+		config.Warned = func(turn int, warning game.Notice) {
+			if player := players[warning.Seat]; player.Builtin == "" && firstWarnings[warning.Seat] == "" {
+				firstWarnings[warning.Seat] = fmt.Sprintf("%s (seat %d) had its first warning on turn %d: %s\n", term.Line(player.Name), warning.Seat, turn, term.Line(warning.Text))
+			}
+		}
+	}
 	result, err := p.play(ctx, g, config, players)
 	if err != nil {
 		return err
 	}
+	_, _ = io.WriteString(command.ErrOrStderr(), strings.Join(firstWarnings, ""))
 	printFaults(command.ErrOrStderr(), result)
 	if *p.asJSON {
 		return jsonx.WriteLine(command.OutOrStdout(), result)

@@ -102,8 +102,8 @@ func (s *serveCommand) configure(name string) (err error) {
 
 func (s *serveCommand) run(ctx context.Context, out *report) error {
 	if os.Getenv("GOGC") == "" {
-		// Most of the heap is the turns of running matches, which hold no pointers and so are cheap to collect round.
-		debug.SetGCPercent(50)
+		// Most of the heap is the turns of running matches, which hold no pointers, so collecting often costs little.
+		debug.SetGCPercent(40)
 	}
 	c, err := contest.Open(ctx, s.dir, s.contest)
 	if err != nil {

@@ -107,3 +107,22 @@ func TestAClientThatIsSentAwayStaysAway(t *testing.T) {
 	v.order("revoke?team=1")
 	ends(second, "revoked")
 }
+
+func TestNobodyWaitsForAClientThatSaidGoodbye(t *testing.T) {
+	t.Parallel()
+	config := configFor("lux")
+	config.House, config.Options["turn_ms"] = house, "3600000"
+	v := open(t, config)
+	p := v.player(v.keys(1)[0], "Leaver", "")
+	p.Play = func(_ context.Context, _ tunnel.Call, prompts io.Reader, _ io.Writer) error {
+		_, _ = prompts.Read(make([]byte, 1))
+		p.leave()
+		_, err := io.Copy(io.Discard, prompts)
+		return err
+	}
+	v.start(p)
+	v.await("the end of the match", func() bool { return v.contest.Status().Finished == 1 })
+	if standing, _ := v.contest.Standing(1, 0); !strings.Contains(standing.Notices[0].Text, "left the contest") {
+		t.Errorf("%+v", standing)
+	}
+}

@@ -16,6 +16,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/scrim/scrim/game"
+	"github.com/scrim/scrim/replay"
 )
 
 // Client is a team's end of the tunnel.
@@ -106,8 +107,10 @@ func (c *Client) Run(ctx context.Context) error {
 		}
 		defer func() { _ = connection.CloseNow() }()
 		c.Connected(nil)
-		err = c.stream.carry(ctx, connection, func(m message) error { c.take(ctx, m); return nil })
-		if closed, told := errors.AsType[websocket.CloseError](err); told && closed.Code == statusDismissed {
+		// Saying goodbye spares the others in a match the wait for a connection that will not come back.
+		defer context.AfterFunc(ctx, func() { _ = connection.Close(statusFinal, "the client has been stopped") })()
+		err = c.stream.carry(context.WithoutCancel(ctx), connection, func(m message) error { c.take(ctx, m); return nil })
+		if closed, told := errors.AsType[websocket.CloseError](err); told && closed.Code == statusFinal {
 			return refusal{errors.New(closed.Reason)}
 		}
 		return err
@@ -129,6 +132,8 @@ func (c *Client) dial(ctx context.Context) (*websocket.Conn, error) {
 		}
 		return nil, err
 	}
+	// An option in a call may hold a whole file.
+	connection.SetReadLimit(replay.MaxLineBytes)
 	if session := response.Header.Get(sessionHeader); session != c.session || c.stream == nil {
 		// The server has been restarted.
 		c.finish(Report{})

@@ -11,6 +11,7 @@ import (
 
 	"github.com/coder/websocket"
 
+	"github.com/scrim/scrim/game"
 	"github.com/scrim/scrim/internal/endpoint"
 )
 
@@ -65,16 +66,17 @@ func (l *Line) Serve(w http.ResponseWriter, r *http.Request, team endpoint.Team)
 	if connection == nil {
 		return
 	}
-	defer l.detach(connection)
+	connection.SetReadLimit(game.MaxMessageBytes)
 	ctx, cancel := context.WithCancel(r.Context())
 	defer cancel()
 	s := l.attach(session, connection)
 	go l.ping(ctx, connection)
-	_ = s.carry(ctx, connection, func(m message) error { // the client reports why it ended
+	err := s.carry(ctx, connection, func(m message) error {
 		l.lag.hear(time.Now())
 		l.take(s, m)
 		return team.Pace(ctx)
 	})
+	l.detach(connection, websocket.CloseStatus(err) == statusFinal)
 }
 
 func (l *Line) attach(session string, connection *websocket.Conn) *stream {
@@ -88,7 +90,7 @@ func (l *Line) attach(session string, connection *websocket.Conn) *stream {
 		return l.stream
 	}
 	if previous != nil {
-		go func() { _ = previous.Close(statusDismissed, "another bot has connected with this key") }()
+		go func() { _ = previous.Close(statusFinal, "another bot has connected with this key") }()
 	}
 	if l.seat != nil && l.seat.ready {
 		l.seat.end(errors.New("was replaced by another connection"))
@@ -97,12 +99,15 @@ func (l *Line) attach(session string, connection *websocket.Conn) *stream {
 	return l.stream
 }
 
-func (l *Line) detach(connection *websocket.Conn) {
+func (l *Line) detach(connection *websocket.Conn, forGood bool) {
 	_ = connection.CloseNow()
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	if l.connection == connection {
-		l.connection = nil
+	if l.connection != connection {
+		return
+	}
+	if l.connection = nil; forGood && l.seat != nil && l.seat.ready {
+		l.seat.end(errors.New("left the contest"))
 	}
 }
 
@@ -152,7 +157,7 @@ func (l *Line) HangUp(reason string) {
 	}
 	l.mutex.Unlock()
 	if connection != nil {
-		_ = connection.Close(statusDismissed, reason)
+		_ = connection.Close(statusFinal, reason)
 	}
 }
 

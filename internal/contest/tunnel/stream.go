@@ -31,8 +31,8 @@ const (
 	sessionHeader = "Scrim-Session"
 	// gameHeader, in a request, names the game that the bot was made ready for.
 	gameHeader = "Scrim-Game"
-	// statusDismissed closes a connection whose client must not come back.
-	statusDismissed websocket.StatusCode = 4000
+	// statusFinal closes a connection that will not be taken up again.
+	statusFinal websocket.StatusCode = 4000
 
 	heartbeat = 250 * time.Millisecond
 	// silence is how long a connection may carry nothing before it counts as broken.
@@ -112,7 +112,6 @@ func (s *stream) carry(ctx context.Context, connection *websocket.Conn, take fun
 	defer cancel(nil)
 	watchdog := time.AfterFunc(silence, func() { cancel(errors.New("the connection has gone silent")) })
 	defer watchdog.Stop()
-	connection.SetReadLimit(game.MaxMessageBytes)
 	go s.write(ctx, connection)
 	for {
 		var m message
