@@ -12,8 +12,12 @@ type cluster struct {
 	amount, tiles int
 	// grip is how far the cluster is ours and not the opponent's, in cents.
 	grip int
+	// seal is the share of its rim that our tiles take, in cents.
+	seal int
 	// lure is the worth of a first worker there, and crew the number whose errands lead there.
 	lure, crew int
+	// locked says that it will not be researched by dusk.
+	locked bool
 }
 
 // findClusters groups deposits of a kind that one worker could mine together.
@@ -40,7 +44,7 @@ func (b *bot) weighClusters() {
 	for i := range b.clusters {
 		c := &b.clusters[i]
 		c.amount, c.tiles, c.crew, c.area = 0, 0, 0, c.area[:0]
-		ours, theirs := 1, 0
+		ours, theirs, rim := 1, 0, 0
 		for _, at := range c.deposits {
 			if b.cells[at].deposit.Amount == 0 {
 				continue
@@ -53,6 +57,9 @@ func (b *bot) weighClusters() {
 				}
 				near.cluster, c.area = c, append(c.area, at+offset)
 				near.nearWood = near.nearWood || c.resource == lux.Wood
+				if near.deposit.Amount == 0 && (!near.closed || near.threat == 0) {
+					rim++
+				}
 				switch {
 				case near.town != nil:
 					c.tiles, ours = c.tiles+1, ours+1
@@ -64,7 +71,8 @@ func (b *bot) weighClusters() {
 			}
 		}
 		c.grip = cents * cents * ours / (cents*ours + b.intruderWeight*theirs)
-		c.lure = b.lureOf(c)
+		c.locked = !b.researchedWithin(c.resource, daylight(b.turn))
+		c.seal, c.lure = cents*c.tiles/max(rim, 1), b.lureOf(c)
 	}
 	// Where areas overlap, the cell counts for the cluster that lures most.
 	for i := range b.clusters {
@@ -81,19 +89,28 @@ func (b *bot) lureOf(c *cluster) int {
 	switch {
 	case c.resource == lux.Wood:
 		return c.amount * blend(b.raidLure, b.forestLure, c.grip, cents)
-	case b.researchedSoon(c.resource):
+	case b.researchedWithin(c.resource, b.researchLead):
 		return c.amount * b.oreLure
 	}
 	return 0
 }
 
-func (b *bot) researchedSoon(r lux.ResourceType) bool {
+func (b *bot) researchedWithin(r lux.ResourceType, turns int) bool {
 	me := b.view.Me
-	return (r.ResearchNeeded()-me.ResearchPoints)*lux.CityActionCooldown <= b.researchLead*me.CityTileCount
+	return (r.ResearchNeeded()-me.ResearchPoints)*lux.CityActionCooldown <= turns*me.CityTileCount
 }
 
-// pull is the worth of one more worker at a cluster, which may be nil.
-func (b *bot) pull(c *cluster) int {
+// pull is a cluster's vacancy to the worker that is searching: nothing if it has
+// coal or uranium to deliver, or would starve while it waits for the research.
+func (b *bot) pull(c *cluster, brings load) int {
+	if c == nil || b.search.worker.load.rich() || c.locked && brings.burn(lux.NightLength).fuel < 0 {
+		return 0
+	}
+	return b.vacancy(c)
+}
+
+// vacancy is the worth of one more worker at a cluster, which may be nil.
+func (b *bot) vacancy(c *cluster) int {
 	if c == nil {
 		return 0
 	}

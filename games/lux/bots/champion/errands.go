@@ -98,20 +98,20 @@ func (b *bot) weighShelter(l *leg, mines bool) {
 		b.offer(l, resting, worth, 0, 0)
 		return
 	}
-	_, wanted := t.fuelWorth(c.yield.fuel*b.stokeTurns, l.turn)
+	_, wanted := t.fuelWorth(c.yield.over(b.stokeTurns), l.turn)
 	turns := max(1, ceilDiv(wanted, c.yield.fuel))
 	if urgent := ceilDiv(t.needs[0].fuel, c.yield.fuel); urgent > 0 && t.needs[1].price*c.yield.fuel < c.yield.cost {
 		turns = min(turns, urgent)
 	}
-	fuel := min(turns*c.yield.fuel, c.yield.stock)
-	gain, _ := t.fuelWorth(fuel, l.turn)
-	b.offer(l, stoking, worth+gain-turns*c.yield.cost, turns, fuel)
+	mined := c.yield.over(turns)
+	gain, _ := t.fuelWorth(mined, l.turn)
+	b.offer(l, stoking, worth+gain-turns*c.yield.cost, turns, mined.fuel)
 }
 
 // weighDelivery offers the step onto a tile with a leg's cargo.
 func (b *bot) weighDelivery(l *leg) {
 	c := &b.cells[l.at]
-	if worth, _ := c.town.fuelWorth(l.load.fuel, l.turn); worth > 0 {
+	if worth, used := c.town.fuelWorth(l.load, l.turn); used > 0 {
 		b.offer(l, delivering, worth-max(0, c.yield.cost-c.yield.fuel*worth/l.load.fuel), 1, l.load.fuel)
 	}
 }
@@ -123,7 +123,7 @@ func (b *bot) offer(l *leg, job task, worth, turns, fuel int) {
 	if l.mine != 0 {
 		cluster = b.cells[l.mine].cluster
 	}
-	gain := worth + b.pull(cluster) - l.cost - s.baseline
+	gain := worth + b.pull(cluster, l.load) - l.cost - s.baseline
 	if old := &s.worker.errand; l.at == old.at && job == old.task && l.first != 0 {
 		gain += cents * b.persistence
 	}

@@ -7,6 +7,8 @@ type market struct {
 	tile, workerTurn int
 	// future falls from a hundred cents to none as the end nears, when what is left unused is worth nothing.
 	future int
+	// growth is the same for wood in the forests, which is left to grow for longer if fuel is short.
+	growth int
 	// fuel is the price of fuel for later nights. It follows demand.
 	fuel int
 	// short says that there is too little fuel left to keep all towns to the end.
@@ -17,7 +19,7 @@ func (b *bot) setPrices() {
 	m := &b.market
 	m.future = blend(0, cents, b.harvestEnd-b.turn, b.harvestTurns)
 	m.tile = cents * blend(b.finalTile, blend(b.openingTile, b.middleTile, b.turn, b.openingTurns), m.future, cents)
-	m.workerTurn = blend(b.openingWage, b.wage, b.turn, b.openingTurns)
+	m.workerTurn = blend(b.openingWage, b.wage, b.view.Me.ResearchPoints, b.openingResearch)
 	demand, supply := 0, 1
 	for i := range b.towns {
 		demand += max(0, b.towns[i].lackToEnd(b.turn))
@@ -31,17 +33,23 @@ func (b *bot) setPrices() {
 		if c.resource == lux.Wood && c.tiles > 0 {
 			fuel += c.amount * (lux.Turns - b.turn) / lux.CycleLength * c.grip / cents
 		}
+		if c.resource == lux.Uranium {
+			fuel = blend(0, fuel, b.view.Me.ResearchPoints, lux.Uranium.ResearchNeeded())
+		}
 		supply += fuel * c.grip / (2 * cents)
 	}
 	m.fuel = blend(b.finalFuel, blend(b.cheapFuel, b.dearFuel, demand, 2*supply), m.future, cents)
-	m.short = demand+lux.Turns > supply
+	m.short, m.growth = demand+lux.Turns > supply, m.future
+	if m.short {
+		m.growth = blend(0, cents, b.harvestEnd+b.shortDelay-b.turn, b.harvestTurns)
+	}
 }
 
 // rateCells adds up what each deposit means to the cells that reach it.
 func (b *bot) rateCells() {
 	for i := range b.clusters {
 		c := &b.clusters[i]
-		minable, soon := b.view.Me.Researched(c.resource), b.researchedSoon(c.resource)
+		minable, soon := b.view.Me.Researched(c.resource), b.researchedWithin(c.resource, b.researchLead)
 		for _, at := range c.deposits {
 			amount := b.cells[at].deposit.Amount
 			if amount == 0 || !soon {
@@ -77,12 +85,13 @@ func (b *bot) price(c *cluster, at int) int {
 		return blend(-b.oreDenial, b.oreKeep*b.market.future/cents, c.grip*c.grip, cents*cents) * c.resource.Fuel()
 	}
 	amount, grip := b.cells[at].deposit.Amount, c.grip
-	thrift := blend(b.openingThrift, b.thrift, b.turn, b.openingTurns)
+	thrift := blend(b.openingThrift, b.thrift, b.view.Me.ResearchPoints, b.openingResearch) + b.sealedThrift*c.seal*c.seal/(cents*cents)
 	price := max(0, b.woodPrice+thrift*(lux.MaxWood-amount)/(amount+lux.Wood.CollectionRate()))
+	price += blend(b.seedPrice, 0, amount, hold)
 	if b.cells[at].threat <= 1 {
 		grip = grip * b.exposedGrip / cents
 	}
-	return blend(b.finalPrice, blend(b.plunderPrice, price, grip*grip, cents*cents), b.market.future, cents)
+	return blend(b.finalPrice, blend(b.plunderPrice, price, grip*grip, cents*cents), b.market.growth, cents)
 }
 
 // guardWorth is the worth of barring a cell in or beside a forest.

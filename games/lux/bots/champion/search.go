@@ -49,7 +49,7 @@ func (b *bot) plan(w *worker, limit int) errand {
 	}
 	here := &b.cells[w.at]
 	s.worker, s.limit, s.base, s.legs = w, min(limit, maxEffort), s.base+int32(len(s.legs)), s.legs[:0]
-	s.baseline, s.best = b.worthOf(w.load)+here.post+b.pull(here.cluster), errand{score: worst}
+	s.baseline, s.best = b.worthOf(w.load)+here.post+b.pull(here.cluster, w.load), errand{score: worst}
 	s.push(&leg{at: w.at, turn: b.turn, load: w.load})
 	for effort := range s.limit {
 		for i := 0; i < len(s.buckets[effort]); i++ {
@@ -111,10 +111,15 @@ func (b *bot) fillUp(from *leg) {
 	if c.yield.items == 0 || c.town != nil || from.load.full() || from.mine != 0 || !c.claim.openTo(b.search.worker, from.turn) {
 		return
 	}
-	turns := ceilDiv(hold-from.load.items, c.yield.items)
-	if turns > b.longestShift {
-		turns = b.longestShift
-	} else if end := from.turn + turns - 1; lux.IsNight(end) && c.yield.fuel == c.yield.items {
+	turns, ore := ceilDiv(hold-from.load.items, c.yield.items), c.yield.fuel > c.yield.items
+	if ore {
+		// A load is of most use if it is home by dusk.
+		spare := daylight(from.turn) - b.homeTurns
+		if spare < b.homeTurns {
+			spare = b.longestShift
+		}
+		turns = min(turns, b.longestShift, spare)
+	} else if end := from.turn + turns - 1; lux.IsNight(end) {
 		// The night's burning keeps a hold from being full.
 		turns = nextDawn(end) + 1 - from.turn
 	}
@@ -124,6 +129,10 @@ func (b *bot) fillUp(from *leg) {
 		l.first = l.at
 	}
 	b.wait(&l, turns)
+	if ore {
+		// Shifts are too long to count in full, and as they are equally long, the better mine must seem the nearer.
+		l.effort = from.effort + 1 + b.poorMine/c.yield.fuel
+	}
 	b.search.push(&l)
 }
 

@@ -11,7 +11,8 @@ type merger struct {
 	town
 	joined [4]*town
 	// lacked is what the joined towns lack to the end as they are.
-	lacked int
+	lacked     int
+	neighbours int
 	// lit and funded count their tiles that have fuel for this night, and to the end.
 	lit, funded int
 }
@@ -23,7 +24,7 @@ func (b *bot) mergerAt(at int) (m merger) {
 		if t == nil {
 			continue
 		}
-		m.upkeep -= 2 * lux.AdjacencyBonus
+		m.upkeep, m.neighbours = m.upkeep-2*lux.AdjacencyBonus, m.neighbours+1
 		if slices.Contains(m.joined[:i], t) {
 			continue
 		}
@@ -45,7 +46,7 @@ func (b *bot) siteWorth(at, turn int) int {
 	c, m := &b.cells[at], b.mergerAt(at)
 	lack := max(0, m.lackToEnd(b.turn))
 	worth := b.market.tile + c.guard*b.wallBuild/cents + c.seam - b.fuelBill(lack-m.lacked)
-	worth += blend(0, b.rimWorth*b.market.future, c.yield.items, hold/2)
+	worth += m.neighbours*b.neighbourWorth*cents + blend(0, b.rimWorth*b.market.future, c.yield.items, hold/2)
 	if c.lane && b.turn >= b.lanesFrom && turn < b.lanesUntil {
 		return 0
 	}

@@ -17,6 +17,9 @@ func (b *bot) commandTiles() {
 		}
 	}
 	wanted, points := min(me.CityTileCount-len(me.Units), b.vacancies()), me.ResearchPoints
+	if missing := lux.Coal.ResearchNeeded() - points; missing > 0 && missing <= b.researchSprint {
+		wanted = min(wanted, len(ready)-missing)
+	}
 	if wanted > 0 {
 		slices.SortStableFunc(ready, func(x, y lux.CityTile) int { return cmp.Compare(b.birthplace(y), b.birthplace(x)) })
 	}
@@ -51,5 +54,5 @@ func (b *bot) birthplace(tile lux.CityTile) int {
 	if c.town.dark <= b.turn+b.duskTurns && c.yield.items == 0 || c.town.dark == b.turn && c.yield.fuel < c.town.upkeep {
 		return -1
 	}
-	return b.pull(c.cluster) + c.guard
+	return b.vacancy(c.cluster) + c.guard
 }

@@ -15,7 +15,9 @@ type town struct {
 	// prospect is the fuel that workers on its tiles could mine by dawn.
 	prospect int
 	// needs is the fuel that it lacks for this night, for the next, and for the rest.
-	needs      [3]need
+	needs [3]need
+	// orePrice is the least that it pays for the fuel of coal and uranium, which have no better use.
+	orePrice   int
 	deliveries []*worker
 }
 
@@ -62,6 +64,7 @@ func (b *bot) rateTowns() {
 		if nextDawn(b.turn) < lux.Turns {
 			urgent = blend(urgent, next, t.dark-b.turn-b.alarmTurns, b.alarmRamp)
 		}
+		t.orePrice = min(b.oreFuel, (tiles+wall)*b.oreShare/cents/(ever+1))
 		t.needs = [...]need{{tonight, urgent}, {soon - tonight, next}, {ever - soon + len(t.tiles)*b.growthFuel*b.market.future/cents, later}}
 	}
 }
@@ -72,14 +75,19 @@ func (y yield) within(turns int) int {
 	return min(y.fuel*turns, y.stock/sharers)
 }
 
+// over returns what is mined in that many turns.
+func (y yield) over(turns int) load {
+	return load{items: min(turns*y.items, y.stock), fuel: min(turns*y.fuel, y.stock)}
+}
+
 // fuelBill is the cost of fuel that is needed by the end. Only the next few nights count, since a town can be given up.
 func (b *bot) fuelBill(fuel int) int {
 	return fuel * b.market.fuel * b.billedNights / max(b.billedNights, nightsLeft(b.turn))
 }
 
 // fuelWorth returns what fuel is worth to a town in a turn, after that of the workers who come no later, and how much of it is of use.
-func (t *town) fuelWorth(fuel, turn int) (worth, used int) {
-	ahead := 0
+func (t *town) fuelWorth(l load, turn int) (worth, used int) {
+	ahead, least := 0, t.orePrice*(l.fuel-l.items)/max(l.fuel, 1)
 	for _, w := range t.deliveries {
 		if w.errand.town == t && w.errand.arrival <= turn {
 			ahead += w.errand.fuel
@@ -87,8 +95,8 @@ func (t *town) fuelWorth(fuel, turn int) (worth, used int) {
 	}
 	for _, n := range t.needs {
 		met := min(ahead, n.fuel)
-		part := min(fuel-used, n.fuel-met)
-		ahead, used, worth = ahead-met, used+part, worth+part*n.price
+		part := min(l.fuel-used, n.fuel-met)
+		ahead, used, worth = ahead-met, used+part, worth+part*max(n.price, least)
 	}
 	return worth, used
 }
