@@ -30,8 +30,8 @@ func newState(size int) *State {
 		s.players[team] = Player{Team: team, Units: make([]Unit, 0, cells)}
 	}
 	s.unitSlots, s.citySlots = make([]int32, 1, 2*cells+256), make([]int32, 1, cells+256)
-	s.builds, s.cancelled, s.scarce = make([]*Command, 0, cells/4), make([]int32, 0, cells/4), make([]int32, 0, cells/4)
-	s.workers, s.miners = make([]prospect, 0, cells/2), make([]miner, 0, cells/2)
+	s.builds, s.cancelled, s.scarce = make([]*Command, 0, cells), make([]int32, 0, cells/4), make([]int32, 0, cells/4)
+	s.workers, s.miners = make([]prospect, 0, cells), make([]miner, 0, cells)
 	s.sizeScratch()
 	return s
 }

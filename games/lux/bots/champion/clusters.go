@@ -86,13 +86,17 @@ func (b *bot) weighClusters() {
 }
 
 func (b *bot) lureOf(c *cluster) int {
-	switch {
-	case c.resource == lux.Wood:
-		return c.amount * blend(b.raidLure, b.forestLure, c.grip, cents)
-	case b.researchedWithin(c.resource, b.researchLead):
-		return c.amount * b.oreLure
+	if !b.researchedWithin(c.resource, b.researchLead) {
+		return 0
 	}
-	return 0
+	if c.resource == lux.Wood {
+		return c.amount * blend(b.raidLure, b.forestLure, c.grip, cents)
+	}
+	lure := b.coalLure
+	if c.resource == lux.Uranium {
+		lure = b.uraniumLure
+	}
+	return c.amount * lure * blend(b.oreRaid, cents, c.grip, cents) / cents
 }
 
 func (b *bot) researchedWithin(r lux.ResourceType, turns int) bool {

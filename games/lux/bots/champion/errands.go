@@ -124,13 +124,17 @@ func (b *bot) offer(l *leg, job task, worth, turns, fuel int) {
 		cluster = b.cells[l.mine].cluster
 	}
 	gain := worth + b.pull(cluster, l.load) - l.cost - s.baseline
-	if old := &s.worker.errand; l.at == old.at && job == old.task && l.first != 0 {
-		gain += cents * b.persistence
+	if old := &s.worker.errand; l.first != 0 {
+		if l.at == old.at && job == old.task {
+			gain += cents * b.persistence
+		}
+		if cluster == old.cluster && cluster != b.cells[s.worker.at].cluster {
+			gain += cents * b.loyalty
+		}
 	}
 	turns += l.turn - b.turn
 	// Work that does not pay a worker's wage still beats idling.
-	const idleDiscount = 8
-	score := max(gain-turns*b.market.workerTurn, (gain-turns*b.idleWage)/idleDiscount)
+	score := max(gain-turns*b.market.workerTurn, (gain-turns*b.idleWage)*b.idleShare/cents)
 	if score > s.best.score {
 		s.best = errand{leg: *l, task: job, arrival: l.turn, fuel: fuel, cluster: cluster, score: score}
 	}

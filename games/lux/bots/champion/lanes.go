@@ -29,6 +29,9 @@ func (b *bot) markLanes() {
 	}
 }
 
+// keepsLanes reports whether lanes are not to be built on in a turn.
+func (b *bot) keepsLanes(turn int) bool { return turn >= b.lanesFrom && turn < b.lanesUntil }
+
 // shallowest returns the cell nearest to open ground, of one cell and the neighbours of another.
 func (b *bot) shallowest(best, around int) int {
 	for _, side := range b.sides {

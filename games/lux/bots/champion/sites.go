@@ -47,7 +47,7 @@ func (b *bot) siteWorth(at, turn int) int {
 	lack := max(0, m.lackToEnd(b.turn))
 	worth := b.market.tile + c.guard*b.wallBuild/cents + c.seam - b.fuelBill(lack-m.lacked)
 	worth += m.neighbours*b.neighbourWorth*cents + blend(0, b.rimWorth*b.market.future, c.yield.items, hold/2)
-	if c.lane && b.turn >= b.lanesFrom && turn < b.lanesUntil {
+	if c.lane && b.keepsLanes(turn) {
 		return 0
 	}
 	if lack > 0 && b.market.short {

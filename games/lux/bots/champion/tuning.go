@@ -5,15 +5,16 @@ import "github.com/scrim/scrim/game"
 type tuning struct {
 	// What a tile and a worker's time are worth.
 	openingTile, middleTile, finalTile, openingTurns, openingResearch, openingWage int
-	wage, idleWage, workerWorth, harvestEnd, shortDelay, harvestTurns              int
+	wage, idleWage, idleShare, workerWorth, harvestEnd, shortDelay, harvestTurns   int
 
 	// What it costs to mine.
 	thrift, sealedThrift, seedPrice, woodPrice, openingThrift, plunderPrice         int
 	finalPrice, intruderWeight, exposedGrip, oreDenial, oreKeep, heldItem, heldFuel int
 
 	// Where workers are wanted.
-	forestLure, raidLure, oreLure, crewCrowding, tileCrowding, researchLead      int
-	guardPost, looseGuard, threatRange, supplyPost, researchSprint, spareWorkers int
+	forestLure, raidLure, coalLure, uraniumLure, oreRaid, crewCrowding         int
+	tileCrowding, researchLead, guardPost, looseGuard, threatRange, supplyPost int
+	researchSprint, spareWorkers                                               int
 
 	// What a building site is worth.
 	wallBuild, neighbourWorth, rimWorth, lanesFrom, lanesUntil, seamWorth          int
@@ -24,8 +25,8 @@ type tuning struct {
 	laterShare, wallKeep, alarmTurns, alarmRamp, growthFuel                  int
 
 	// How errands are searched.
-	persistence, longestShift, homeTurns, poorMine, stokeTurns, restTurns int
-	duskTurns, enemyStays, stubbornness                                   int
+	persistence, loyalty, longestShift, homeTurns, poorMine, stokeTurns, restTurns int
+	duskTurns, enemyStays, stubbornness                                            int
 
 	// How much is searched. More is stronger and slower.
 	patience, nearEffort, farEffort, lookEvery int
@@ -33,82 +34,86 @@ type tuning struct {
 
 func newTuning(p *game.Params) tuning {
 	return tuning{
-		openingTile:     p.Int("opening_tile", 595, 300, 1200, "worth of a tile at the start, in wood"),
+		openingTile:     p.Int("opening_tile", 564, 300, 1200, "worth of a tile at the start, in wood"),
 		middleTile:      p.Int("middle_tile", 389, 120, 700, "worth of a tile after the opening, in wood"),
-		finalTile:       p.Int("final_tile", 536, 250, 1000, "worth of a tile at the end, in wood"),
-		openingTurns:    p.Int("opening_turns", 176, 30, 240, "turns over which the opening's prices fade"),
-		openingResearch: p.Int("opening_research", 68, 30, 200, "research points over which its wage and its thrift fade"),
-		openingWage:     p.Int("opening_wage", 4605, 1000, 8000, "worth of a worker's turn at the start, in cents"),
-		wage:            p.Int("wage", 1044, 200, 2400, "worth of a worker's turn after the opening, in cents"),
-		idleWage:        p.Int("idle_wage", 131, 20, 500, "worth of a turn to a worker with nothing better to do, in cents"),
-		workerWorth:     p.Int("worker_worth", 141, 0, 500, "worth of a worker's life, in wood"),
-		harvestEnd:      p.Int("harvest_end", 326, 300, 350, "turn from which wood is not spared at all"),
-		shortDelay:      p.Int("short_delay", 18, 0, 36, "turns by which that is put off if fuel is short"),
-		harvestTurns:    p.Int("harvest_turns", 22, 5, 80, "turns before that over which its price falls"),
+		finalTile:       p.Int("final_tile", 522, 250, 1000, "worth of a tile at the end, in wood"),
+		openingTurns:    p.Int("opening_turns", 178, 30, 240, "turns over which the opening's prices fade"),
+		openingResearch: p.Int("opening_research", 79, 30, 200, "research points over which its wage and its thrift fade"),
+		openingWage:     p.Int("opening_wage", 4979, 1000, 8000, "worth of a worker's turn at the start, in cents"),
+		wage:            p.Int("wage", 881, 200, 2400, "worth of a worker's turn after the opening, in cents"),
+		idleWage:        p.Int("idle_wage", 118, 20, 500, "worth of a turn to a worker with nothing better to do, in cents"),
+		idleShare:       p.Int("idle_share", 9, 2, 50, "percent of its gain that such work counts for"),
+		workerWorth:     p.Int("worker_worth", 145, 0, 500, "worth of a worker's life, in wood"),
+		harvestEnd:      p.Int("harvest_end", 316, 300, 350, "turn from which wood is not spared at all"),
+		shortDelay:      p.Int("short_delay", 19, 0, 36, "turns by which that is put off if fuel is short"),
+		harvestTurns:    p.Int("harvest_turns", 20, 5, 80, "turns before that over which its price falls"),
 
-		thrift:         p.Int("thrift", 51, 0, 250, "cents that wood costs more from a half-grown cell"),
-		sealedThrift:   p.Int("sealed_thrift", 242, 50, 550, "the same, on top, in a forest that is walled in"),
-		seedPrice:      p.Int("seed_price", 332, 0, 1500, "cents that the last wood of a cell costs more"),
-		woodPrice:      p.Int("wood_price", 85, 0, 140, "cents that wood costs from a full-grown cell"),
-		openingThrift:  p.Int("opening_thrift", 15, 0, 100, "the same as thrift, at the start"),
-		plunderPrice:   p.Int("plunder_price", 13, -80, 100, "cents that wood costs from the opponent's forest"),
-		finalPrice:     p.Int("final_price", 28, 0, 120, "cents that wood costs at the end"),
-		intruderWeight: p.Int("intruder_weight", 35, 0, 150, "how much an opposing unit or tile loosens the grip on a cluster, in percent of one of ours"),
-		exposedGrip:    p.Int("exposed_grip", 31, 0, 100, "percent of the grip that holds for a cell that the opponent reaches"),
-		oreDenial:      p.Int("ore_denial", 1, 0, 15, "cents gained for each fuel of coal or uranium that the opponent cannot have"),
+		thrift:         p.Int("thrift", 101, 0, 250, "cents that wood costs more from a half-grown cell"),
+		sealedThrift:   p.Int("sealed_thrift", 357, 50, 550, "the same, on top, in a forest that is walled in"),
+		seedPrice:      p.Int("seed_price", 586, 0, 1500, "cents that the last wood of a cell costs more"),
+		woodPrice:      p.Int("wood_price", 87, 0, 140, "cents that wood costs from a full-grown cell"),
+		openingThrift:  p.Int("opening_thrift", 9, 0, 100, "the same as thrift, at the start"),
+		plunderPrice:   p.Int("plunder_price", 16, -80, 100, "cents that wood costs from the opponent's forest"),
+		finalPrice:     p.Int("final_price", 14, 0, 120, "cents that wood costs at the end"),
+		intruderWeight: p.Int("intruder_weight", 57, 0, 150, "how much an opposing unit or tile loosens the grip on a cluster, in percent of one of ours"),
+		exposedGrip:    p.Int("exposed_grip", 6, 0, 100, "percent of the grip that holds for a cell that the opponent reaches"),
+		oreDenial:      p.Int("ore_denial", 0, 0, 15, "cents gained for each fuel of coal or uranium that the opponent cannot have"),
 		oreKeep:        p.Int("ore_keep", 1, 0, 15, "cents that it costs from a field that is all ours"),
-		heldItem:       p.Int("held_item", 74, 20, 130, "cents that an item in a hold is worth"),
+		heldItem:       p.Int("held_item", 93, 20, 130, "cents that an item in a hold is worth"),
 		heldFuel:       p.Int("held_fuel", 8, 0, 25, "cents that each further fuel in a hold is worth"),
 
-		forestLure:     p.Int("forest_lure", 30, 5, 80, "cents for each item in a free forest that the first worker there is worth"),
-		raidLure:       p.Int("raid_lure", 5, 0, 30, "the same in the opponent's forest"),
-		oreLure:        p.Int("ore_lure", 58, 10, 140, "the same at coal or uranium"),
-		crewCrowding:   p.Int("crew_crowding", 176, 50, 400, "percent by which each worker at a cluster thins its lure"),
-		tileCrowding:   p.Int("tile_crowding", 8, 0, 60, "the same for each tile"),
-		researchLead:   p.Int("research_lead", 33, 0, 60, "turns before its research from which coal or uranium lures"),
-		guardPost:      p.Int("guard_post", 344, 100, 700, "worth of barring a cell of a forest's rim to an opponent beside it, in wood"),
-		looseGuard:     p.Int("loose_guard", 21, 0, 100, "percent of that in the opponent's forest"),
-		threatRange:    p.Int("threat_range", 31, 2, 60, "square of the distance at which an opponent is half the threat"),
-		supplyPost:     p.Int("supply_post", 35, 0, 100, "worth of waiting inside a wall with wood to hand over, in wood"),
-		researchSprint: p.Int("research_sprint", 6, 0, 40, "points short of coal from which tiles research rather than make workers"),
-		spareWorkers:   p.Int("spare_workers", 5, 1, 14, "idle workers at which no more are made"),
+		forestLure:     p.Int("forest_lure", 40, 5, 80, "cents for each item in a free forest that the first worker there is worth"),
+		raidLure:       p.Int("raid_lure", 10, 0, 30, "the same in the opponent's forest"),
+		coalLure:       p.Int("coal_lure", 77, 10, 120, "the same at coal"),
+		uraniumLure:    p.Int("uranium_lure", 95, 10, 200, "the same at uranium"),
+		oreRaid:        p.Int("ore_raid", 57, 0, 130, "percent of those two at the opponent's field"),
+		crewCrowding:   p.Int("crew_crowding", 196, 50, 400, "percent by which each worker at a cluster thins its lure"),
+		tileCrowding:   p.Int("tile_crowding", 13, 0, 60, "the same for each tile"),
+		researchLead:   p.Int("research_lead", 32, 0, 60, "turns before its research from which coal or uranium lures"),
+		guardPost:      p.Int("guard_post", 305, 100, 700, "worth of barring a cell of a forest's rim to an opponent beside it, in wood"),
+		looseGuard:     p.Int("loose_guard", 30, 0, 100, "percent of that in the opponent's forest"),
+		threatRange:    p.Int("threat_range", 25, 2, 60, "square of the distance at which an opponent is half the threat"),
+		supplyPost:     p.Int("supply_post", 57, 0, 100, "worth of waiting inside a wall with wood to hand over, in wood"),
+		researchSprint: p.Int("research_sprint", 4, 0, 40, "points short of coal from which tiles research rather than make workers"),
+		spareWorkers:   p.Int("spare_workers", 4, 1, 14, "idle workers at which no more are made"),
 
-		wallBuild:      p.Int("wall_build", 2, -50, 100, "percent of a cell's guard that a tile there adds to a worker's"),
-		neighbourWorth: p.Int("neighbour_worth", 27, 0, 120, "worth of each of our tiles beside a site, in wood"),
-		rimWorth:       p.Int("rim_worth", 96, 0, 250, "worth of a site from which much can be mined, in wood"),
-		lanesFrom:      p.Int("lanes_from", 72, 0, 160, "turn from which a lane is kept free from each forest to open ground"),
+		wallBuild:      p.Int("wall_build", 10, -50, 100, "percent of a cell's guard that a tile there adds to a worker's"),
+		neighbourWorth: p.Int("neighbour_worth", 30, 0, 120, "worth of each of our tiles beside a site, in wood"),
+		rimWorth:       p.Int("rim_worth", 159, 0, 250, "worth of a site from which much can be mined, in wood"),
+		lanesFrom:      p.Int("lanes_from", 75, 0, 160, "turn from which a lane is kept free from each forest to open ground"),
 		lanesUntil:     p.Int("lanes_until", 344, 330, 350, "turn from which lanes are built on"),
-		seamWorth:      p.Int("seam_worth", 43, 0, 100, "cents for each item of coal or uranium beside a tile"),
+		seamWorth:      p.Int("seam_worth", 46, 0, 100, "cents for each item of coal or uranium beside a tile"),
 		cheapFuel:      p.Int("cheap_fuel", 3, 0, 30, "cents that later nights' fuel costs when there is plenty"),
-		dearFuel:       p.Int("dear_fuel", 85, 10, 200, "the same when towns lack twice what is left"),
-		finalFuel:      p.Int("final_fuel", 152, 20, 300, "the same in the last cycle"),
-		billedNights:   p.Int("billed_nights", 22, 10, 70, "night turns whose fuel counts against a tile"),
-		dayFuel:        p.Int("day_fuel", 18, 0, 40, "fuel that a town can expect to be brought in each turn of the day"),
+		dearFuel:       p.Int("dear_fuel", 57, 10, 200, "the same when towns lack twice what is left"),
+		finalFuel:      p.Int("final_fuel", 122, 20, 300, "the same in the last cycle"),
+		billedNights:   p.Int("billed_nights", 14, 10, 70, "night turns whose fuel counts against a tile"),
+		dayFuel:        p.Int("day_fuel", 17, 0, 40, "fuel that a town can expect to be brought in each turn of the day"),
 		lastMargin:     p.Int("last_margin", 9, 0, 25, "turns before the last night from which only stored fuel counts"),
-		doomedShare:    p.Int("doomed_share", 39, 0, 90, "percent of its worth that a tile has if it will fall in the night"),
+		doomedShare:    p.Int("doomed_share", 30, 0, 90, "percent of its worth that a tile has if it will fall in the night"),
 
-		urgentFuel: p.Int("urgent_fuel", 575, 150, 1200, "most cents for fuel that a town needs tonight"),
-		nextFuel:   p.Int("next_fuel", 89, 20, 300, "most cents for fuel that it needs the night after"),
-		laterFuel:  p.Int("later_fuel", 30, 10, 160, "most cents for fuel that it needs later"),
-		oreFuel:    p.Int("ore_fuel", 90, 20, 200, "most cents for later fuel from coal or uranium"),
+		urgentFuel: p.Int("urgent_fuel", 661, 150, 1200, "most cents for fuel that a town needs tonight"),
+		nextFuel:   p.Int("next_fuel", 114, 20, 300, "most cents for fuel that it needs the night after"),
+		laterFuel:  p.Int("later_fuel", 22, 10, 160, "most cents for fuel that it needs later"),
+		oreFuel:    p.Int("ore_fuel", 58, 20, 200, "most cents for later fuel from coal or uranium"),
 		oreShare:   p.Int("ore_share", 120, 30, 300, "percent of a town's worth that is paid for all its fuel from those"),
-		keepShare:  p.Int("keep_share", 52, 10, 200, "percent of its tiles' worth that a town's life is worth"),
-		nextShare:  p.Int("next_share", 64, 20, 300, "percent of a town's worth that is paid for two nights' fuel"),
-		laterShare: p.Int("later_share", 28, 0, 100, "percent of a town's worth that is paid for all its fuel"),
-		wallKeep:   p.Int("wall_keep", 182, 0, 500, "percent of its tiles' guard that a town is worth more"),
-		alarmTurns: p.Int("alarm_turns", 8, 0, 24, "turns before a town falls from which fuel has its full price"),
-		alarmRamp:  p.Int("alarm_ramp", 13, 1, 36, "turns before that over which the price rises"),
-		growthFuel: p.Int("growth_fuel", 9, 0, 200, "fuel for each tile that a town stores to grow on"),
+		keepShare:  p.Int("keep_share", 61, 10, 200, "percent of its tiles' worth that a town's life is worth"),
+		nextShare:  p.Int("next_share", 40, 20, 300, "percent of a town's worth that is paid for two nights' fuel"),
+		laterShare: p.Int("later_share", 27, 0, 100, "percent of a town's worth that is paid for all its fuel"),
+		wallKeep:   p.Int("wall_keep", 233, 0, 500, "percent of its tiles' guard that a town is worth more"),
+		alarmTurns: p.Int("alarm_turns", 5, 0, 24, "turns before a town falls from which fuel has its full price"),
+		alarmRamp:  p.Int("alarm_ramp", 18, 1, 36, "turns before that over which the price rises"),
+		growthFuel: p.Int("growth_fuel", 5, 0, 200, "fuel for each tile that a town stores to grow on"),
 
-		persistence:  p.Int("persistence", 17, 0, 80, "worth of keeping to an errand, in wood"),
+		persistence:  p.Int("persistence", 9, 0, 80, "worth of keeping to an errand, in wood"),
+		loyalty:      p.Int("loyalty", 43, 0, 120, "worth of keeping on towards a cluster, in wood"),
 		longestShift: p.Int("longest_shift", 22, 5, 30, "most turns of mining that are planned at once"),
 		homeTurns:    p.Int("home_turns", 6, 2, 12, "turns before dusk at which a shift at coal or uranium ends"),
-		poorMine:     p.Int("poor_mine", 359, 50, 800, "turns of detour that a mine which yields one fuel would be worth avoiding"),
+		poorMine:     p.Int("poor_mine", 234, 50, 800, "turns of detour that a mine which yields one fuel would be worth avoiding"),
 		stokeTurns:   p.Int("stoke_turns", 4, 2, 14, "most turns of mining from a tile that are planned at once"),
 		restTurns:    p.Int("rest_turns", 5, 1, 8, "turns of mining that a place to rest is charged with"),
-		duskTurns:    p.Int("dusk_turns", 4, 1, 12, "turns before night from which a worker needs fuel or shelter"),
-		enemyStays:   p.Int("enemy_stays", 18, 4, 40, "turns for which an opposing unit is expected to stay"),
-		stubbornness: p.Int("stubbornness", 5, 1, 10, "cancelled moves after which a worker goes another way"),
+		duskTurns:    p.Int("dusk_turns", 5, 1, 12, "turns before night from which a worker needs fuel or shelter"),
+		enemyStays:   p.Int("enemy_stays", 23, 4, 40, "turns for which an opposing unit is expected to stay"),
+		stubbornness: p.Int("stubbornness", 9, 2, 20, "cancelled moves after which a worker goes another way"),
 
 		patience:   p.Int("patience", 2, 1, 8, "turns between the searches of a worker that waits"),
 		nearEffort: p.Int("near_effort", 24, 6, 40, "turns that a search usually looks ahead"),

@@ -1,6 +1,10 @@
 package champion
 
-import "github.com/scrim/scrim/games/lux"
+import (
+	"slices"
+
+	"github.com/scrim/scrim/games/lux"
+)
 
 // worker is a unit, and what the bot remembers of it.
 type worker struct {
@@ -37,20 +41,17 @@ func (w *worker) mainCargo() (most lux.ResourceType) {
 	return most
 }
 
-// readWorkers matches the units with the last turn's workers. Both are in order of id.
+// readWorkers drops the workers that have died, and adds the new ones, whose ids are the highest.
 func (b *bot) readWorkers() {
-	units, kept := b.view.Me.Units, b.workers[:0]
-	for _, w := range b.workers {
-		if b.view.Unit(b.view.Me.Team, w.id) != nil {
-			kept = append(kept, w)
+	me := b.view.Me
+	b.workers = slices.DeleteFunc(b.workers, func(w *worker) bool { return b.view.Unit(me.Team, w.id) == nil })
+	for _, u := range me.Units {
+		if u.Type == lux.Worker && (len(b.workers) == 0 || u.ID > b.workers[len(b.workers)-1].id) {
+			b.workers = append(b.workers, &worker{id: u.ID, next: b.index(u.Pos)})
 		}
 	}
-	for _, u := range units[len(kept):] {
-		kept = append(kept, &worker{id: u.ID, next: b.index(u.Pos)})
-	}
-	b.workers = kept
-	for i, w := range b.workers {
-		u := &units[i]
+	for _, w := range b.workers {
+		u := b.view.Unit(me.Team, w.id)
 		w.unit, w.at, w.load = u, b.index(u.Pos), load{items: u.Cargo.Total(), fuel: u.Cargo.Fuel()}
 		if w.shunned = 0; w.at == w.next {
 			w.bumps = 0
