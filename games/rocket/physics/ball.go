@@ -1,0 +1,80 @@
+package physics
+
+// The ball's measurements and limits.
+const (
+	BallRadius = 91.25
+	// BallRestHeight is a little above the radius, because a contact acts across a small gap.
+	BallRestHeight = 92.75
+	BallTopSpeed   = 6000.0
+	BallTopSpin    = 6.0
+
+	ballMass    = 30.0
+	ballInertia = 0.4 * ballMass * BallRadius * BallRadius
+	// ballDrag is 0.97 to the power of dt.
+	ballDrag = 0.9997462054822396
+)
+
+// Ball is the ball.
+type Ball struct {
+	Body
+	// Asleep says that it hangs where it is until a car touches it.
+	Asleep bool
+}
+
+// NewBall places the ball. As in the game, it sleeps if it has no velocity or spin at all.
+func NewBall(body Body) Ball {
+	return Ball{Body: body, Asleep: body.Vel == Vec{} && body.Spin == Vec{}}
+}
+
+// Step moves a ball that no car touches by one tick.
+func (b *Ball) Step() {
+	if b.Asleep {
+		return
+	}
+	b.Vel = b.Vel.Scale(ballDrag)
+	if s, touching := b.findArena(); touching {
+		var movers [1]mover
+		var contacts [1]contact
+		b.enter(&movers[0])
+		contacts[0].set(movers[:], touch{a: 0, b: fixed, spot: s, material: ballOnArena})
+		solve(movers[:], contacts[:])
+		movers[0].leave(&b.Body)
+	} else {
+		b.Vel.Z -= Gravity * dt
+	}
+	b.move()
+	b.finish(BallTopSpeed, BallTopSpin)
+}
+
+// findArena merges the ball's contacts with the arena into one, as the game does.
+func (b *Ball) findArena() (s spot, touching bool) {
+	var sum Vec
+	least := BallRadius + contactGap
+	blocks, near := arena().around(b.Pos)
+	for _, i := range near {
+		if distance, away, within := blocks[i].nearest(b.Pos, BallRadius+contactGap); within {
+			sum, least, touching = sum.Add(away), min(least, distance), true
+		}
+	}
+	if !touching {
+		return spot{}, false
+	}
+	normal := sum.Unit()
+	return spot{point: b.Pos.Along(normal, -BallRadius), normal: normal, gap: least - BallRadius}, true
+}
+
+func (b *Ball) enter(m *mover) {
+	m.pos, m.vel, m.spin, m.gain = b.Pos, b.Vel, b.Spin, Vec{Z: -Gravity * dt}
+	m.inverseMass, m.round = 1/ballMass, true
+}
+
+var hitStrength = curve{{500, 0.65}, {2300, 0.55}, {4600, 0.30}}
+
+// extraHit returns the velocity that the game gives the ball on top of a car's collision with it.
+func (b *Ball) extraHit(c *Car) Vec {
+	const flattening, forwardCut, topSpeed = 0.35, 0.35, 4600
+	way := b.Pos.Sub(c.Pos).Times(Vec{1, 1, flattening}).Unit()
+	way = way.Along(c.Forward, -forwardCut*way.Dot(c.Forward)).Unit()
+	speed := min(b.Vel.Sub(c.Vel).Len(), topSpeed)
+	return way.Scale(speed * hitStrength.at(speed))
+}
