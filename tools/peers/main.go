@@ -21,6 +21,7 @@ func main() {
 	root.AddCommand(
 		command("halite SCRIM OFFICIAL REPLAY...", "Time both engines on the commands of official replays", cobra.MinimumNArgs(3), timeHalite),
 		command("lux SCRIM PACKAGE REPLAY...", "Time both engines; PACKAGE is the folder of @lux-ai/2021-challenge", cobra.MinimumNArgs(3), timeLux),
+		explained(command("rocket DRIVER", "Time both physics engines on the same random play", cobra.ExactArgs(1), timeRocket), rocketHelp),
 		command("runner SCRIM FASTCHESS", "Compare the runners' own CPU for each move", cobra.ExactArgs(2), timeRunners),
 		command("referee SCRIM BRUTALTESTER", "Compare games a second through a trivial referee; BRUTALTESTER starts cg-brutaltester", cobra.ExactArgs(2), timeReferees),
 		command("duel GAME BOT OPPONENT GAMES", "Play two bots on seeds from 1000, and compare score and CPU", cobra.ExactArgs(4), duel),
@@ -34,6 +35,11 @@ func main() {
 
 func command(use, short string, check cobra.PositionalArgs, run func(arguments []string) error) *cobra.Command {
 	return &cobra.Command{Use: use, Short: short, Args: check, RunE: func(_ *cobra.Command, arguments []string) error { return run(arguments) }}
+}
+
+func explained(c *cobra.Command, help string) *cobra.Command {
+	c.Long = help
+	return c
 }
 
 func hidden(c *cobra.Command) *cobra.Command {

@@ -64,8 +64,11 @@ func (b *Ball) findArena() (s spot, touching bool) {
 }
 
 func (b *Ball) enter(m *mover) {
-	m.pos, m.vel, m.spin, m.gain = b.Pos, b.Vel, b.Spin, Vec{Z: -Gravity * dt}
-	m.inverseMass, m.round = 1/ballMass, true
+	m.pos, m.vel, m.spin, m.inverseMass, m.round = b.Pos, b.Vel, b.Spin, 1/ballMass, true
+	// Gravity starts in the tick after the one that wakes the ball.
+	if !b.Asleep {
+		m.gain.Z = -Gravity * dt
+	}
 }
 
 var hitStrength = curve{{500, 0.65}, {2300, 0.55}, {4600, 0.30}}

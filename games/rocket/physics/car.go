@@ -60,18 +60,6 @@ func toByte(axis float64) float64 {
 	return 0
 }
 
-// Team is Blue or Orange.
-type Team int
-
-// The teams.
-const (
-	Blue Team = iota
-	Orange
-)
-
-// Attack is the sign of y at the goal that the team attacks.
-func (t Team) Attack() float64 { return float64(1 - 2*t) }
-
 // Car is an Octane. To move one by hand, use [Car.Place].
 type Car struct {
 	Body

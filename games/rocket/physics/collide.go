@@ -43,7 +43,7 @@ func (w *World) collide(near crowd) crowd {
 		}
 	}
 	if m.bodies.has(ballIndex) {
-		w.Ball = Ball{Body: ball.Body}
+		w.Ball = ball
 	}
 	if m.count > 0 {
 		w.resolve(&m)
@@ -155,5 +155,6 @@ func (w *World) resolve(m *meeting) {
 	if m.bodies.has(ballIndex) {
 		advance(ballIndex, &w.Ball.Body)
 		w.Ball.finish(BallTopSpeed, BallTopSpin)
+		w.Ball.Asleep = false
 	}
 }

@@ -57,7 +57,7 @@ func (w *World) Step() {
 	for i := range w.count {
 		c := &w.cars[i]
 		if c.Respawn > 0 {
-			w.await(i)
+			w.await(c)
 			continue
 		}
 		if !moved.has(i) {
@@ -118,34 +118,6 @@ func (c *Car) scrape() bool {
 	solve(movers[:], contacts[:found.count])
 	movers[0].leave(&c.Body)
 	return true
-}
-
-// await counts down a demolition, and then brings the car back at a free place near its own goal.
-func (w *World) await(index int) {
-	const height, depth, room = 36, -4608, 200
-	c := &w.cars[index]
-	if c.Respawn--; c.Respawn > 0 {
-		return
-	}
-	places := [...]float64{-2304, 2304, -2688, 2688}
-	var body Body
-	for try, taken := 0, true; taken && try < len(places); try++ {
-		body, taken = c.Team.Stand(places[(w.Tick+try)%len(places)], depth, math.Pi/2), false
-		for i := range w.count {
-			taken = taken || i != index && w.cars[i].Respawn == 0 && w.cars[i].Pos.Sub(body.Pos).Len() < room
-		}
-	}
-	body.Pos.Z = height
-	input := c.input
-	if c.Place(body); !c.Unlimited {
-		c.Boost = KickoffBoost
-	}
-	c.input = input
-}
-
-// Stand returns a parked car's body, given as blue would stand. Orange's is turned half round the centre.
-func (t Team) Stand(x, y, yaw float64) Body {
-	return Body{Pos: Vec{X: x, Y: y}.Scale(t.Attack()).Along(unitZ, CarRestHeight), Rot: Angles{Yaw: yaw - float64(float64(t)*math.Pi)}.Rotation()}
 }
 
 // RestorePads makes every pad available.
