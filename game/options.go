@@ -1,6 +1,7 @@
 package game
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"strconv"
 	"strings"
@@ -22,8 +23,11 @@ type Option struct {
 	Choices []string `json:"choices,omitempty"`
 	// Form describes a text, which [Info.Complete] must check.
 	Form string `json:"form,omitempty"`
-	Min  int    `json:"min,omitzero"`
-	Max  int    `json:"max,omitzero"`
+	// File says that the text is a file's content. The command line takes the path and reads it,
+	// so that an engine does no I/O, and a replay or another machine needs no file.
+	File bool `json:"file,omitzero"`
+	Min  int  `json:"min,omitzero"`
+	Max  int  `json:"max,omitzero"`
 }
 
 // Allowed describes the values that the option takes.
@@ -40,6 +44,14 @@ func (o Option) Allowed() string {
 	return fmt.Sprintf("%d to %d", o.Min, o.Max)
 }
 
+// Brief returns a value as it is shown to people: a file's content becomes a short hash.
+func (o Option) Brief(value string) string {
+	if !o.File || value == "" {
+		return value
+	}
+	return fmt.Sprintf("file#%.4x", sha256.Sum256([]byte(value)))
+}
+
 func (o *Option) canonical(text string) (string, error) {
 	if o.Form != "" {
 		return text, nil
@@ -52,7 +64,15 @@ func (o *Option) canonical(text string) (string, error) {
 	if n, err := strconv.Atoi(text); o.Choices == nil && err == nil && n >= o.Min && n <= o.Max {
 		return strconv.Itoa(n), nil
 	}
-	return "", fmt.Errorf("option %s must be %s, not %q", o.Name, o.Allowed(), text)
+	return "", fmt.Errorf("option %s must be %s, not %q%s", o.Name, o.Allowed(), text, suggestChoice(text, o.Choices))
+}
+
+// suggestChoice is silent about numbers, which are all a typo apart.
+func suggestChoice(text string, choices []string) string {
+	if _, err := strconv.Atoi(text); err == nil {
+		return ""
+	}
+	return Suggest(text, choices...)
 }
 
 // Options gives options their values, by name.
@@ -103,7 +123,8 @@ func (g Info) checkInto(checked Options, name, text string) error {
 		checked[option.Name] = value
 		return err
 	}
-	return fmt.Errorf("%s has no option %q; it has %s", g.Name, name, listNames(g.Options, func(o Option) string { return o.Name }))
+	nameOf := func(o Option) string { return o.Name }
+	return fmt.Errorf("%s has no option %q; it has %s%s", g.Name, name, listNames(g.Options, nameOf), Suggest(name, namesOf(g.Options, nameOf)...))
 }
 
 // Resolve checks the given options and returns all options of the match that

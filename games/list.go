@@ -13,6 +13,8 @@ import (
 	"github.com/scrim/scrim/games/lux"
 	luxbots "github.com/scrim/scrim/games/lux/bots"
 	"github.com/scrim/scrim/games/lux/official"
+	"github.com/scrim/scrim/games/rocket"
+	rocketbots "github.com/scrim/scrim/games/rocket/bots"
 )
 
 // All returns every game.
@@ -22,5 +24,6 @@ func All() []Game {
 		bind(lux.Game(), luxbots.All(), extras{format: officialFormat{recognise: official.Recognise, verify: official.Verify}}),
 		bind(kart.Game(), kartbots.All(), extras{network: httpapi.Protocol()}),
 		bind(battleship.Game(), battleshipbots.All(), extras{network: socket.Protocol()}),
+		bind(rocket.Game(), rocketbots.All(), extras{}),
 	}
 }

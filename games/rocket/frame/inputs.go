@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/scrim/scrim/game"
 	"github.com/scrim/scrim/games/rocket/physics"
 )
 
@@ -21,7 +22,7 @@ type Inputs [len(InputNames)]float64
 func InputIndex(name string) (int, error) {
 	index := slices.IndexFunc(InputNames[:], func(known string) bool { return strings.EqualFold(known, name) })
 	if index < 0 {
-		return 0, fmt.Errorf("there is no input %.40q; the inputs are %s", name, strings.Join(InputNames[:], ", "))
+		return 0, fmt.Errorf("there is no input %.40q; the inputs are %s%s", name, strings.Join(InputNames[:], ", "), game.Suggest(name, InputNames[:]...))
 	}
 	return index, nil
 }

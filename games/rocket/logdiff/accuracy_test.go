@@ -38,7 +38,7 @@ func mustCompare(t testing.TB, a, b *Log) *Diff {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return diff
+	return &diff
 }
 
 // eachPosition runs the scenario of every log in a folder, and gives the errors of position to check.

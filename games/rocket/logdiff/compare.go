@@ -49,6 +49,32 @@ type Diff struct {
 	Ticks      []int    `json:"-"`
 }
 
+// Verdict says in a sentence each what differs, or that nothing does.
+func (d *Diff) Verdict() []string {
+	if d.Agree {
+		return []string{"They agree within the tolerances."}
+	}
+	var sentences []string
+	if d.First != nil {
+		sentences = append(sentences, fmt.Sprintf("They first differ at %v.", d.First))
+	}
+	for _, mismatch := range d.Mismatches {
+		sentences = append(sentences, "They do not match: "+mismatch+".")
+	}
+	return sentences
+}
+
+// Pair is two log files, and how they differ.
+type Pair struct {
+	Name string `json:"name"`
+	A    string `json:"a"`
+	B    string `json:"b"`
+	Diff
+	Notes []string `json:"notes,omitempty"`
+	// Problem says why they could not be compared.
+	Problem string `json:"error,omitempty"`
+}
+
 // Object is the comparison of one car, or of the ball.
 type Object struct {
 	Name string `json:"name"`
@@ -86,10 +112,10 @@ func (e *Excess) String() string {
 }
 
 // Compare aligns two logs by time, and measures their differences.
-func Compare(a, b *Log, tolerances Tolerances) (*Diff, error) {
+func Compare(a, b *Log, tolerances Tolerances) (Diff, error) {
 	// A recording may stall for a tenth of a second, and a recorder overrun each action by a tick or two.
 	const slack = physics.TicksPerSecond / 4
-	d := new(Diff)
+	var d Diff
 	var pairs [][2]int
 	for i, tick := range a.Ticks {
 		if j, found := slices.BinarySearch(b.Ticks, tick); found {
@@ -99,7 +125,7 @@ func Compare(a, b *Log, tolerances Tolerances) (*Diff, error) {
 	startA, endA, startB, endB := a.Ticks[0], a.Ticks[len(a.Ticks)-1], b.Ticks[0], b.Ticks[len(b.Ticks)-1]
 	spans := fmt.Sprintf("the first log has ticks %d to %d, and the second %d to %d", startA, endA, startB, endB)
 	if d.Frames = len(pairs); d.Frames == 0 {
-		return nil, errors.New("no tick is in both: " + spans)
+		return Diff{}, errors.New("no tick is in both: " + spans)
 	}
 	if max(startA-startB, startB-startA, endA-endB, endB-endA) > slack {
 		d.Mismatches = append(d.Mismatches, spans)

@@ -107,6 +107,12 @@ func (c *Car) Hold(input Input) { c.input = input.Rounded() }
 // OnWheels reports whether three or more wheels have contact, and the car is not jumping off them.
 func (c *Car) OnWheels() bool { return c.wheels >= 3 && !c.Jumped }
 
+// LastHit returns about the tick on which the car last touched the ball, or 0 if it has not since it was placed.
+func (c *Car) LastHit() int { return max(0, c.nextHit-hitPause) }
+
+// Boosting reports whether the boost burned in the last tick.
+func (c *Car) Boosting() bool { return c.boosting > 0 }
+
 func (c *Car) centre() Vec { return c.Pos.Add(c.World(hitboxCentre)) }
 
 // control turns the input into impulses and accelerations. It knows of contacts only from the tick before.

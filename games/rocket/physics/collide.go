@@ -4,6 +4,8 @@ const (
 	// DemolitionTicks is how long a demolished car is away.
 	DemolitionTicks = 3 * TicksPerSecond
 	bumpPause       = TicksPerSecond / 4
+	// A car never gives the ball an extra hit on two ticks running.
+	hitPause = 2
 	// mostPairs limits the contacts between bodies in one tick. Eight cars in a heap make about half as many.
 	mostPairs = 48
 )
@@ -64,7 +66,7 @@ func (w *World) hit(m *meeting, index int, ball *Ball) {
 		if c.nextHit == 0 || w.Tick >= c.nextHit+apart {
 			c.Touches++
 		}
-		m.extra[ballIndex], c.nextHit = m.extra[ballIndex].Add(ball.extraHit(c)), w.Tick+2
+		m.extra[ballIndex], c.nextHit = m.extra[ballIndex].Add(ball.extraHit(c)), w.Tick+hitPause
 	}
 }
 
@@ -109,7 +111,7 @@ func (w *World) ram(m *meeting, attacker, victim int, found *spots, theirs bool)
 func (c *Car) demolish() {
 	// The rest of this tick counts down once.
 	c.Respawn = DemolitionTicks + 1
-	c.Vel, c.Spin, c.wheels, c.Supersonic = Vec{}, Vec{}, 0, false
+	c.Vel, c.Spin, c.wheels, c.boosting, c.Supersonic = Vec{}, Vec{}, 0, 0, false
 }
 
 // resolve solves a meeting together with its bodies' contacts with the arena, and moves them.

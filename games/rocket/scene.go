@@ -1,0 +1,29 @@
+package rocket
+
+import (
+	"strconv"
+
+	"github.com/scrim/scrim/games/rocket/frame"
+	"github.com/scrim/scrim/games/rocket/physics"
+	"github.com/scrim/scrim/internal/emit"
+)
+
+// AppendScene gives the whole of what is shown, so that each scene stands alone.
+func (s *State) AppendScene(text []byte) []byte {
+	left, overtime := s.clock()
+	text = emit.Int(emit.Int(text, `{"tick":`, s.world.Tick), `,"left":`, left)
+	text = strconv.AppendBool(append(text, `,"overtime":`...), overtime)
+	text = emit.Int(emit.Int(text, `,"score":[`, s.score[physics.Blue]), ",", s.score[physics.Orange])
+	text = append(frame.AppendPose(append(text, `],"ball":{`...), &s.world.Ball.Body), `},"cars":[`...)
+	for i := range s.world.Cars() {
+		c := &s.world.Cars()[i]
+		text = frame.AppendFigure(text, &c.Body, frame.Look{Team: c.Team, Boost: c.Boost, Boosting: c.Boosting(), Demolished: c.Respawn > 0})
+	}
+	text = append(text, `],"taken":[`...)
+	for pad := range physics.PadCount {
+		if s.world.PadWait(pad) > 0 {
+			text = emit.Int(emit.Comma(text), "", pad)
+		}
+	}
+	return append(text, "]}"...)
+}
