@@ -14,6 +14,8 @@ import (
 	"github.com/scrim/scrim/internal/emit"
 )
 
+const expectedInput = `one line of JSON, such as {"throttle":1,"steer":-0.5,"boost":true}`
+
 // appendInput writes the eight inputs as an array. Three decimals keep each axis's byte.
 func appendInput(text []byte, input physics.Input) []byte {
 	text = append(text, '[')
@@ -36,7 +38,7 @@ func (r *inputReader) read(text []byte) (physics.Input, error) {
 	r.decoder.Reset(&r.source)
 	var values frame.Inputs
 	if err := r.readInto(&values); err != nil {
-		return physics.Input{}, fmt.Errorf(`expected inputs such as {"throttle":1,"steer":-0.5,"boost":true}: %w`, err)
+		return physics.Input{}, err
 	}
 	return values.Input(), nil
 }

@@ -53,6 +53,8 @@ func (h *host) Answer(_ int, line []byte) (physics.Input, bool, error) {
 	return input, err == nil, err
 }
 
+func (*host) Expected() string { return expectedInput }
+
 type client struct {
 	lines   *bufio.Scanner
 	out     io.Writer

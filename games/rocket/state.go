@@ -59,6 +59,9 @@ func NewState(options game.Options, seed uint64) (*State, error) {
 // World returns the ball, cars and pads.
 func (s *State) World() *physics.World { return &s.world }
 
+// Sided says that four seats are two against two.
+func (*State) Sided() {}
+
 // Over reports whether the match has ended.
 func (s *State) Over() bool { return s.over }
 

@@ -27,7 +27,7 @@ const (
 	wallJoin    = 870.0
 	goalFillet  = 96.0
 	bevel       = 8.0
-	// The back ramp has its full size from backRampFull outwards, and the fillets from goalThroat inwards.
+	// The back ramp has its full size from backRampFull outwards, and the goal's fillets from goalThroat inwards.
 	backRampFull = 1300.0
 	goalThroat   = 5355.0
 	// The game's curves are polygons, and a rolling ball hops from facet to facet.
@@ -66,17 +66,27 @@ func (e edge) ramp(radius float64) []part {
 	return parts
 }
 
-// fadingRamp is a ramp that grows from nothing at the plane start to its full size at a depth behind it.
-func (e edge) fadingRamp(radius float64, start plane, depth float64) []part {
+// taperedRamp is a ramp that has only a share of its size at the plane start, and grows to the whole at a depth behind it.
+func (e edge) taperedRamp(radius, share float64, start plane, depth float64) []part {
 	parts := e.ramp(radius)
 	for i := range parts {
 		facet := parts[i].faces[0]
-		thickness := -facet.gap(e.from)
-		slope := facet.normal.Along(start.normal, thickness/depth)
-		offset := facet.offset - thickness + thickness*start.offset/depth
-		parts[i].block = newBlock(facet, plane{normal: slope.Unit(), offset: offset / slope.Len()}, start)
-		parts[i].flush = true
+		lacking := float64((share - 1) * facet.gap(e.from))
+		slope := facet.normal.Along(start.normal, lacking/depth)
+		offset := facet.offset - lacking + lacking*start.offset/depth
+		parts[i].block = newBlock(facet, plane{normal: slope.Unit(), offset: offset / slope.Len()})
 		parts[i].span = append(parts[i].span, e.from, e.to)
+	}
+	return parts
+}
+
+// postFoot returns the back wall's ramp, which narrows towards the post and goes on round it along the goal's side.
+func postFoot(outerEnd Vec) []part {
+	post := Vec{X: GoalPost, Y: BackWall}
+	parts := edge{outerEnd, post, unitZ, goalMouth.normal}.taperedRamp(backRamp, goalFillet/backRamp, goalSide, backRampFull-GoalPost)
+	for i, inside := range (edge{post, Vec{X: GoalPost, Y: goalThroat}, unitZ, goalSide.normal}).ramp(goalFillet) {
+		parts[i].cut(inside.faces[0])
+		parts[i].span = append(parts[i].span, inside.span...)
 	}
 	return parts
 }
@@ -120,8 +130,7 @@ func fieldParts() []part {
 		inward := unitZ.Cross(to.Sub(from)).Unit()
 		parts = append(parts, edge{from.Add(ceiling), to.Add(ceiling), Vec{Z: -1}, inward}.ramp(ceilingRamp)...)
 		if to.X == 0 {
-			foot := edge{from, Vec{X: GoalPost, Y: BackWall}, unitZ, inward}
-			return append(parts, foot.fadingRamp(backRamp, goalSide, backRampFull-GoalPost)...)
+			return append(parts, postFoot(from)...)
 		}
 		// The ramp narrows along the join to the back wall.
 		narrowed := float64(max(0, i-len(sideJoin))) / float64(len(backJoin))
@@ -136,7 +145,9 @@ func goalParts() []part {
 	const backRadius = 240
 	post, bar := Vec{X: GoalPost, Y: BackWall}, Vec{Y: BackWall, Z: Crossbar}
 	bevelled := func(corner Vec, side plane) block {
-		return newBlock(goalMouth, side, planeThrough(corner.Along(side.normal, -bevel), side.normal.Add(goalMouth.normal).Unit()))
+		b := newBlock(goalMouth, side, planeThrough(corner.Along(side.normal, -bevel), side.normal.Add(goalMouth.normal).Unit()))
+		b.bevelled = true
+		return b
 	}
 	parts := []part{
 		{bevelled(post, goalSide), []Vec{post, {X: SideWall, Y: GoalBack, Z: Ceiling}}},
@@ -145,15 +156,18 @@ func goalParts() []part {
 	// Along the side wall: in over the floor, round the back, and out under the roof.
 	centre, top := Vec{X: GoalPost, Y: GoalBack - backRadius, Z: 256}, Vec{X: GoalPost, Y: 5853, Z: 477}
 	back := arc(centre, unitY, unitZ, backRadius, -math.Pi/2, portable.Atan2(top.Z-centre.Z, top.Y-centre.Y))
-	profile := slices.Concat([]Vec{post, {X: GoalPost, Y: goalThroat}}, back, []Vec{{X: GoalPost, Y: 5344, Z: Crossbar}, {X: GoalPost, Y: BackWall, Z: Crossbar}})
+	profile := slices.Concat([]Vec{{X: GoalPost, Y: goalThroat}}, back, []Vec{{X: GoalPost, Y: 5344, Z: Crossbar}, {X: GoalPost, Y: BackWall, Z: Crossbar}})
 	for i, to := range profile[1:] {
 		from := profile[i]
 		inward := unitX.Cross(to.Sub(from)).Unit()
-		parts = append(parts, edge{from, to, inward, goalSide.normal}.fadingRamp(goalFillet, goalMouth, goalThroat-BackWall)...)
-		if from.Z != to.Z { // the level stretches are the floor and the crossbar
-			surface := part{newBlock(planeThrough(from, inward), goalMouth), []Vec{from, {Y: to.Y, Z: to.Z}}}
-			surface.flush = true
-			parts = append(parts, surface)
+		inside := edge{from, to, inward, goalSide.normal}.taperedRamp(goalFillet, 0, goalMouth, goalThroat-BackWall)
+		if from.Z != to.Z { // the level stretch is the crossbar
+			inside = append(inside, part{newBlock(planeThrough(from, inward)), []Vec{from, {Y: to.Y, Z: to.Z}}})
+		}
+		for _, p := range inside {
+			p.cut(goalMouth)
+			p.flush = true
+			parts = append(parts, p)
 		}
 	}
 	return parts

@@ -53,6 +53,9 @@ func (b *Ball) findArena() (s spot, touching bool) {
 	blocks, near := arena().around(b.Pos)
 	for _, i := range near {
 		if distance, away, within := blocks[i].nearest(b.Pos, BallRadius+contactGap); within {
+			if blocks[i].bevelled {
+				away = b.acrossBevel(&blocks[i], away)
+			}
 			sum, least, touching = sum.Add(away), min(least, distance), true
 		}
 	}
@@ -61,6 +64,16 @@ func (b *Ball) findArena() (s spot, touching bool) {
 	}
 	normal := sum.Unit()
 	return spot{point: b.Pos.Along(normal, -BallRadius), normal: normal, gap: least - BallRadius}, true
+}
+
+// acrossBevel returns the mean normal of a post's three faces, if the ball has sunk in far enough to reach them all.
+// The far face cannot push further round than the bevel does, so such a ball glances off more than it would from a cylinder.
+func (b *Ball) acrossBevel(post *block, away Vec) Vec {
+	first, second := post.faces[0].gap(b.Pos), post.faces[1].gap(b.Pos)
+	if toFarEdge := (Vec{X: min(first, second), Y: max(first, second) + bevel}); toFarEdge.Len() >= BallRadius+contactGap {
+		return away
+	}
+	return post.faces[2].normal.Along(away, 2).Unit()
 }
 
 func (b *Ball) enter(m *mover) {

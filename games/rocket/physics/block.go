@@ -20,12 +20,19 @@ type block struct {
 	count int
 	// flush says that the last face lies in the surface of another block, which answers for contacts there.
 	flush bool
+	// bevelled marks a post or a crossbar: two faces at right angles, and the bevel between them.
+	bevelled bool
 }
 
 func newBlock(faces ...plane) block {
 	b := block{count: len(faces)}
 	copy(b.faces[:], faces)
 	return b
+}
+
+func (b *block) cut(face plane) {
+	b.faces[b.count] = face
+	b.count++
 }
 
 // nearest returns the distance of a point, negative inside, and the direction

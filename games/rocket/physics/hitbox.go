@@ -78,7 +78,7 @@ func (c *Car) findArena(found *spots) {
 				found.add(corner.Along(away, -carRounding), away, gap-carRounding)
 			}
 		}
-		if local.count > 1 && !local.flush {
+		if blocks[index].bevelled {
 			findRidge(&local, found)
 		}
 	}
