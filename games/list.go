@@ -15,6 +15,7 @@ import (
 	"github.com/scrim/scrim/games/lux/official"
 	"github.com/scrim/scrim/games/rocket"
 	rocketbots "github.com/scrim/scrim/games/rocket/bots"
+	"github.com/scrim/scrim/games/rocket/logdiff"
 )
 
 // All returns every game.
@@ -24,6 +25,6 @@ func All() []Game {
 		bind(lux.Game(), luxbots.All(), extras{format: officialFormat{recognise: official.Recognise, verify: official.Verify}}),
 		bind(kart.Game(), kartbots.All(), extras{network: httpapi.Protocol()}),
 		bind(battleship.Game(), battleshipbots.All(), extras{network: socket.Protocol()}),
-		bind(rocket.Game(), rocketbots.All(), extras{}),
+		bind(rocket.Game(), rocketbots.All(), extras{format: officialFormat{recognise: logdiff.Recognise, verify: logdiff.Open}}),
 	}
 }

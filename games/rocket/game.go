@@ -1,6 +1,7 @@
 package rocket
 
 import (
+	"embed"
 	"fmt"
 	"time"
 
@@ -8,6 +9,9 @@ import (
 	"github.com/scrim/scrim/games/rocket/physics"
 	"github.com/scrim/scrim/games/rocket/scenario"
 )
+
+//go:embed view
+var drawing embed.FS
 
 // Bot is a car soccer bot.
 type Bot = game.Bot[*View, physics.Input]
@@ -28,6 +32,7 @@ func Game() game.Game[*State, *View, physics.Input] {
 			Name:    "rocket",
 			Title:   "Rocket League soccer",
 			Rules:   1,
+			Drawing: drawing,
 			MaxSeed: game.MaxExactSeed,
 			Options: append([]game.Option{
 				{Name: game.Players, Doc: "number of cars; the first half is blue", Default: "2", Choices: []string{"1", "2", "4", "6"}},

@@ -8,7 +8,7 @@ import (
 	"github.com/scrim/scrim/internal/emit"
 )
 
-// AppendScene gives the whole of what is shown, so that each scene stands alone.
+// AppendScene gives the clock, the score, the bodies and which pads are taken.
 func (s *State) AppendScene(text []byte) []byte {
 	left, overtime := s.clock()
 	text = emit.Int(emit.Int(text, `{"tick":`, s.world.Tick), `,"left":`, left)
@@ -25,5 +25,8 @@ func (s *State) AppendScene(text []byte) []byte {
 			text = emit.Int(emit.Comma(text), "", pad)
 		}
 	}
-	return append(text, "]}"...)
+	if text = append(text, ']'); s.world.Tick == 0 {
+		text = frame.AppendPads(text)
+	}
+	return append(text, '}')
 }

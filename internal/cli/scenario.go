@@ -23,7 +23,7 @@ func scenarioCommands() []*cobra.Command {
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error { return command.Help() },
 	}
-	command.AddCommand(newScenarioRun(), newScenarioDiff(), &cobra.Command{
+	command.AddCommand(newScenarioRun(), newScenarioDiff(), newScenarioView(), &cobra.Command{
 		Use:   "schema",
 		Short: "Print the JSON Schema of scenario files",
 		Args:  needs(0, 0, "no arguments"),
@@ -81,7 +81,7 @@ func refuseOverwrite(out string, inputs ...string) error {
 	target, err := os.Stat(out)
 	for _, input := range inputs {
 		if source, missing := os.Stat(input); errors.Join(err, missing) == nil && target.Mode().IsRegular() && os.SameFile(source, target) {
-			return usageError(fmt.Errorf("--out would overwrite %s", input))
+			return usageError(fmt.Errorf("the output would overwrite %s", input))
 		}
 	}
 	return nil

@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/scrim/scrim/games/rocket/logdiff"
+	htmlreport "github.com/scrim/scrim/games/rocket/report"
 	"github.com/scrim/scrim/internal/files"
 	"github.com/scrim/scrim/internal/jsonx"
 	"github.com/scrim/scrim/internal/term"
@@ -121,7 +122,7 @@ func newScenarioDiff() *cobra.Command {
 			agree = agree && pair.Agree
 		}
 		if *out != "" {
-			if err := writeWhole(*out, func(w io.Writer) error { return logdiff.WriteReport(w, paths[0], paths[1], pairs) }); err != nil {
+			if err := writeWhole(*out, func(w io.Writer) error { return htmlreport.Write(w, paths[0], paths[1], pairs) }); err != nil {
 				return err
 			}
 		}

@@ -1,6 +1,8 @@
 package frame
 
 import (
+	"strconv"
+
 	"github.com/scrim/scrim/games/rocket/physics"
 	"github.com/scrim/scrim/internal/emit"
 )
@@ -32,4 +34,14 @@ func AppendFigure(text []byte, b *physics.Body, look Look) []byte {
 		text = append(text, `,"demolished":true`...)
 	}
 	return append(text, '}')
+}
+
+// AppendPads appends the field that lists the boost pads, which only a first scene has.
+func AppendPads(text []byte) []byte {
+	text = append(text, `,"pads":[`...)
+	for _, pad := range physics.Pads() {
+		text = strconv.AppendBool(append(emit.OpenAt(text, int(pad.Pos.X), int(pad.Pos.Y)), `,"large":`...), pad.Large)
+		text = append(text, '}')
+	}
+	return append(text, ']')
 }

@@ -80,7 +80,8 @@ type Object struct {
 	Name string `json:"name"`
 	// Errors has an entry for the name of each of [Quantities].
 	Errors map[string]*Error `json:"errors"`
-	tracks [2]*Track
+	// Tracks are those of the two logs.
+	Tracks [2]*Track `json:"-"`
 }
 
 // Error sums up the errors of one quantity.
@@ -93,7 +94,8 @@ type Error struct {
 	Tolerance   float64 `json:"tolerance"`
 	// FirstPast is the first tick with an error above the tolerance.
 	FirstPast *int `json:"first_tick_past_tolerance,omitempty"`
-	series    []float64
+	// Series has the error at each of the common ticks.
+	Series []float64 `json:"-"`
 }
 
 // Excess is an error past its tolerance.
@@ -159,10 +161,10 @@ func (d *Diff) pairObjects(a, b *Log) {
 		} else if a.Cars[i].ID != "" {
 			name = "car " + a.Cars[i].ID
 		}
-		d.Objects = append(d.Objects, Object{Name: name, tracks: [2]*Track{&a.Cars[i], &b.Cars[partner]}})
+		d.Objects = append(d.Objects, Object{Name: name, Tracks: [2]*Track{&a.Cars[i], &b.Cars[partner]}})
 	}
 	if a.Ball != nil && b.Ball != nil {
-		d.Objects = append(d.Objects, Object{Name: "ball", tracks: [2]*Track{a.Ball, b.Ball}})
+		d.Objects = append(d.Objects, Object{Name: "ball", Tracks: [2]*Track{a.Ball, b.Ball}})
 	} else if a.Ball != b.Ball {
 		d.Mismatches = append(d.Mismatches, "only one log has a ball")
 	}
@@ -171,13 +173,13 @@ func (d *Diff) pairObjects(a, b *Log) {
 func (d *Diff) measure(o *Object, q *Quantity, tolerance float64, pairs [][2]int) *Error {
 	// Below this an error is the arithmetic's own, so that a log agrees with itself at a tolerance of 0.
 	const noise = 1e-9
-	e := &Error{Unit: q.Unit, Tolerance: tolerance, LargestTick: d.Ticks[0], series: make([]float64, len(pairs))}
+	e := &Error{Unit: q.Unit, Tolerance: tolerance, LargestTick: d.Ticks[0], Series: make([]float64, len(pairs))}
 	for i, pair := range pairs {
-		size, tick := q.measure(&o.tracks[0].Bodies[pair[0]], &o.tracks[1].Bodies[pair[1]]), d.Ticks[i]
+		size, tick := q.measure(&o.Tracks[0].Bodies[pair[0]], &o.Tracks[1].Bodies[pair[1]]), d.Ticks[i]
 		if size < noise {
 			size = 0
 		}
-		if e.series[i], e.Final, e.Mean = size, size, e.Mean+size/float64(len(pairs)); size > e.Largest {
+		if e.Series[i], e.Final, e.Mean = size, size, e.Mean+size/float64(len(pairs)); size > e.Largest {
 			e.Largest, e.LargestTick = size, tick
 		}
 		if size <= tolerance || e.FirstPast != nil {

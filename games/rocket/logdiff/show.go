@@ -1,0 +1,87 @@
+package logdiff
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/scrim/scrim/games/rocket/frame"
+	"github.com/scrim/scrim/games/rocket/physics"
+	"github.com/scrim/scrim/internal/emit"
+	"github.com/scrim/scrim/replay"
+)
+
+// mostShown is an hour. It keeps a stray time from filling the viewer with still frames.
+const mostShown = 3600 * physics.TicksPerSecond
+
+// Show plays logs to a spectator, overlaid, as a match of the game rocket with a seat for each log and a turn for each tick.
+func Show(to replay.Spectator, names []string, logs []*Log) error {
+	header := replay.Header{Game: "rocket"}
+	first, last := logs[0].Ticks[0], logs[0].Ticks[0]
+	for i, log := range logs {
+		header.Players = append(header.Players, replay.Player{Name: names[i]})
+		first, last = min(first, log.Ticks[0]), max(last, log.Ticks[len(log.Ticks)-1])
+	}
+	if last-first > mostShown {
+		return fmt.Errorf("the times run from %v to %v seconds, and the viewer shows an hour at most", frame.Seconds(first), frame.Seconds(last))
+	}
+	err := to.Begin(header)
+	var scene []byte
+	for tick := first; tick <= last && err == nil; tick++ {
+		scene = append(emit.Int(scene[:0], `{"tick":`, tick), `,"logs":[`...)
+		for _, log := range logs {
+			scene = log.appendScene(emit.Comma(scene), tick)
+		}
+		if scene = append(scene, ']'); tick == first {
+			scene = frame.AppendPads(scene)
+		}
+		scene = append(scene, '}')
+		err = to.Turn(&replay.Turn{Number: tick - first, Scene: scene})
+	}
+	return err
+}
+
+// appendScene fills a dropped tick from the frames around it, and holds still beyond the log's ends.
+func (l *Log) appendScene(text []byte, tick int) []byte {
+	after, found := slices.BinarySearch(l.Ticks, tick)
+	before, part := after, 0.0
+	if after == len(l.Ticks) {
+		before, after = after-1, after-1
+	} else if !found && after > 0 {
+		before--
+		part = float64(tick-l.Ticks[before]) / float64(l.Ticks[after]-l.Ticks[before])
+	}
+	at := func(t *Track) *physics.Body {
+		body := t.Bodies[before]
+		body.Pos = body.Pos.Along(t.Bodies[after].Pos.Sub(body.Pos), part)
+		return &body
+	}
+	text = append(text, `{"cars":[`...)
+	for i := range l.Cars {
+		car := &l.Cars[i]
+		text = frame.AppendFigure(text, at(car), frame.Look{Team: car.Team, Boost: car.Boost[before], Demolished: car.Demolished[before]})
+	}
+	if text = append(text, ']'); l.Ball != nil {
+		text = append(frame.AppendPose(append(text, `,"ball":{`...), at(l.Ball)), '}')
+	}
+	return append(text, '}')
+}
+
+// Recognise reports whether a text looks like a log.
+func Recognise(text []byte) bool {
+	start := text[:min(len(text), 4096)]
+	return bytes.Contains(start, []byte(`"frames"`)) && (bytes.Contains(start, []byte(`"game_cars"`)) || bytes.Contains(start, []byte(`"game_ball"`)))
+}
+
+// Open lets the viewer take a log as it does a replay. Without a spectator there is nothing to do, as a log holds no inputs.
+func Open(text []byte, to replay.Spectator) (replay.Verdict, error) {
+	if to == nil {
+		return replay.Verdict{}, errors.New("a physics log holds no inputs to simulate again; 'scrim scenario diff' compares it with another")
+	}
+	log, err := Parse(text, EulerAuto)
+	if err != nil {
+		return replay.Verdict{}, err
+	}
+	return replay.Verdict{}, Show(to, []string{"log"}, []*Log{log})
+}
