@@ -12,7 +12,7 @@ import { Lens, along, between, blend, distance } from "scrim/games/rocket/view/s
  * @typedef {{cars: Car[], ball?: Pose}} World
  * @typedef {World & {score: number[], left: number, overtime: boolean, taken: number[]}} Play
  * @typedef {{tick: number, pads?: Pad[]} & (Play | {logs: World[]})} Scene A match has a seat for each car, and logs one for each log.
- * @typedef {{id: string, title: string, pose: Pose, car?: Car, seat?: number, color?: number}} Piece
+ * @typedef {{id: string, title: string, pose: Pose, car?: Car, seat?: number, color?: number, ghost: boolean}} Piece
  */
 
 const TICKS_A_SECOND = 120;
@@ -149,13 +149,13 @@ export default class RocketBoard {
       const of = overlaid ? ` of ${this.names[log]}` : "";
       const seatOf = (/** @type {number} */ i) => ("logs" in scene ? log : i < this.names.length ? i : undefined);
       return [
-        ...cars.map((car, i) => ({ id: `${log}/${i}`, title: `Car ${i}${of}`, pose: car, car, seat: seatOf(i), color: overlaid ? log : car.team })),
-        ...(ball ? [{ id: `${log}/ball`, title: `Ball${of}`, pose: ball, color: overlaid ? log : undefined }] : []),
+        ...cars.map((car, i) => ({ id: `${log}/${i}`, title: `Car ${i}${of}`, pose: car, car, seat: seatOf(i), color: overlaid ? log : car.team, ghost: log > 0 })),
+        ...(ball ? [{ id: `${log}/ball`, title: `Ball${of}`, pose: ball, color: overlaid ? log : undefined, ghost: log > 0 }] : []),
       ];
     });
   }
 
-  /** Returns what can be seen at a time, farthest first.
+  /** Returns what can be seen at a time, farthest first, with the outlines of a second log last.
    * @param {number} time */
   #shown(time) {
     const [lens, later, part] = [this.#lens, this.#pieces(Math.ceil(time)), time % 1];
@@ -166,7 +166,7 @@ export default class RocketBoard {
         return { ...piece, pose: { ...from, at: between(from.at, to.at, part), turn: blend(from.turn, to.turn, part) } };
       })
       .filter(({ car, pose }) => !car?.demolished && lens.sees(pose.at))
-      .sort((a, b) => Math.round(lens.depth(b.pose.at) / BALL_RADIUS) - Math.round(lens.depth(a.pose.at) / BALL_RADIUS));
+      .sort((a, b) => Number(a.ghost) - Number(b.ghost) || lens.depth(b.pose.at) - lens.depth(a.pose.at));
   }
 
   /** @type {(from: Vec, to: Vec, turns: number) => boolean} */
@@ -190,12 +190,9 @@ export default class RocketBoard {
     const [lens, shown, inMatch] = [this.#lens, this.#shown(time), "cars" in this.#scenes[0]];
     this.#paintTrails(pen, Math.floor(time), inMatch ? 1 : 10);
     if (this.view !== ABOVE) for (const { car, pose } of shown) paintShadow(pen, lens, pose.at, car ? 55 : 80);
-    for (const { car, pose, color, seat } of shown) {
-      // The second log is see-through, as it mostly lies on the first.
-      pen.faded(!inMatch && this.names.length > 1 && color === 1 ? 0.6 : 1, () => {
-        if (car) paintCar(pen, lens, { ...car, ...pose }, pen.colors.seats[color ?? 0]);
-        else paintBall(pen, lens, pose, color === undefined ? "#4d5560" : pen.colors.seats[color]);
-      });
+    for (const { car, pose, color, seat, ghost } of shown) {
+      if (car) paintCar(pen, lens, { ...car, ...pose }, pen.colors.seats[color ?? 0], ghost);
+      else paintBall(pen, lens, pose, color === undefined ? "#4d5560" : pen.colors.seats[color], ghost);
       if (!inMatch || seat === undefined) continue;
       const [x, y] = lens.point(pose.at);
       pen.label(this.names[seat].slice(0, 18), x, y - 80 * lens.scale(pose.at) - 9 * pen.pixel, { size: 11 * pen.pixel, color: pen.seat(seat), halo: true });
@@ -209,6 +206,7 @@ export default class RocketBoard {
    */
   #paintTrails(pen, turn, seconds) {
     const [lens, stride] = [this.#lens, Math.ceil(3 / this.turnTicks)];
+    /** @type {Piece[][]} */
     const history = [];
     for (let past = turn; past >= Math.max(0, turn - seconds * this.turnsPerSecond); past -= stride) history.push(this.#pieces(past));
     history[0].forEach(({ color }, i) => {

@@ -54,8 +54,9 @@ export function paintShadow(pen, lens, at, radius) {
  * @param {Lens} lens
  * @param {Car} car
  * @param {string} color
+ * @param {boolean} ghost only an outline, for a car that mostly lies on another
  */
-export function paintCar(pen, lens, car, color) {
+export function paintCar(pen, lens, car, color, ghost) {
   const place = (/** @type {Vec} */ local) => along(car.at, turned(car.turn, local));
   const shape = (/** @type {Vec[]} */ corners) => pen.path(lens.polygon(corners.map(place)), true);
   const paintWheels = (/** @type {boolean} */ near) => {
@@ -63,6 +64,10 @@ export function paintCar(pen, lens, car, color) {
       if (lens.faces(car.at, turned(car.turn, [0, wheel[0][1], 0])) === near) shape(wheel).fill("#22262e").stroke(pen.colors.muted);
     }
   };
+  if (ghost) {
+    for (const { corners } of FACES) shape(corners).stroke(color, 1.5 * pen.pixel);
+    return;
+  }
   if (car.boosting) {
     for (const [y, z] of [[22, 0], [0, 14]]) shape([[-46, y, 18 + z], [-190, 0, 18], [-46, -y, 18 - z]]).fill(pen.themed("#f2b705", "#ffe066"));
   }
@@ -82,15 +87,20 @@ export function paintCar(pen, lens, car, color) {
  * @param {Lens} lens
  * @param {Pose} ball
  * @param {string} color of its rim and spots
+ * @param {boolean} ghost
  */
-export function paintBall(pen, lens, { at, turn }, color) {
+export function paintBall(pen, lens, { at, turn }, color, ghost) {
   const radius = BALL_RADIUS * lens.scale(at);
-  pen.circle(...lens.point(at), radius).fill("#f4f6f9").stroke(color, 1.5 * pen.pixel);
+  pen.circle(...lens.point(at), radius);
+  if (!ghost) pen.fill("#f4f6f9");
+  pen.stroke(color, 1.5 * pen.pixel);
   pen.ctx.save();
   pen.ctx.clip();
   for (const axis of /** @type {Vec[]} */ ([[1, 0, 0], [-1, 0, 0], [0, 1, 0], [0, -1, 0], [0, 0, 1], [0, 0, -1]])) {
     const outwards = turned(turn, axis);
-    if (lens.faces(at, outwards)) pen.circle(...lens.point(along(at, outwards, BALL_RADIUS)), radius / 4).fill(color);
+    if (!lens.faces(at, outwards)) continue;
+    pen.circle(...lens.point(along(at, outwards, BALL_RADIUS)), radius / 4).stroke(color);
+    if (!ghost) pen.fill(color);
   }
   pen.ctx.restore();
 }
