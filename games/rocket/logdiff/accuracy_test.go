@@ -3,9 +3,11 @@ package logdiff
 import (
 	"bytes"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/scrim/scrim/games/rocket/physics"
 	"github.com/scrim/scrim/games/rocket/scenario"
 	"github.com/scrim/scrim/internal/reference"
 )
@@ -74,5 +76,33 @@ func TestAgainstTheRealGame(t *testing.T) {
 }
 
 func TestAgainstRocketSim(t *testing.T) {
-	eachPosition(t, "simulated", "simulated", func(_ string, e *Error) bool { return e.Mean < 30 })
+	eachPosition(t, "simulated", "simulated", func(name string, e *Error) bool { return e.Mean < 30 || name == "air_boost_climb" })
+}
+
+// RocketSim's wheel rays are 2.5 uu short, so after a jump its air control starts a tick early. In this
+// scenario that tilts a long burst of boost by two degrees. With the same head start, the flights agree.
+func TestTheClimbDiffersByOneTickOfAirControl(t *testing.T) {
+	read := func(name string) []byte {
+		return reference.Read(t, reference.Glob(t, "rocket/simulated/air_boost_climb."+name)[0])
+	}
+	theirs, ours := mustParse(t, read("log.json.gz")), mustParse(t, simulate(t, read("json")))
+	pitching := func(log *Log) int {
+		return slices.IndexFunc(log.Cars[0].Bodies, func(b physics.Body) bool { return b.Spin.X > 0.09 })
+	}
+	if pitching(theirs) != pitching(ours)-1 {
+		t.Errorf("RocketSim pitches from tick %d, and scrim from %d", pitching(theirs), pitching(ours))
+	}
+	const airborne = 12
+	scenarios, _, _ := scenario.Parse(read("json"))
+	script, bodies := &scenarios[0].Cars[0], theirs.Cars[0].Bodies
+	w := physics.World{Ball: physics.KickoffBall()}
+	script.AddTo(&w)
+	for car := &w.Cars()[0]; w.Tick < len(bodies)-1; w.Step() {
+		if car.Hold(script.InputAt(w.Tick)); w.Tick == airborne {
+			car.Body, car.Axes = bodies[w.Tick], bodies[w.Tick].Rot.Axes()
+		}
+		if off := car.Pos.Sub(bodies[w.Tick].Pos).Len(); off > 5 {
+			t.Fatalf("tick %d: %v apart", w.Tick, off)
+		}
+	}
 }

@@ -36,21 +36,6 @@ type Track struct {
 	Demolished []bool
 }
 
-// Euler says what a rotation with the keys x, y and z holds, on which loggers disagree.
-type Euler string
-
-// The readings. All are in degrees.
-const (
-	// EulerAuto is Unity for a log with a name, else Negated if an angle is above 180, and else Game.
-	EulerAuto Euler = "auto"
-	// EulerGame is the game's pitch, yaw and roll.
-	EulerGame Euler = "game"
-	// EulerNegated is each of those negated, from 0 to 360.
-	EulerNegated Euler = "negated"
-	// EulerUnity is as in scenarios.
-	EulerUnity Euler = "unity"
-)
-
 type logFile struct {
 	Name   *string    `json:"name"`
 	Frames []logFrame `json:"frames"`
@@ -88,9 +73,6 @@ func Parse(text []byte, euler Euler) (*Log, error) {
 	if len(file.Frames) == 0 {
 		return nil, errors.New(`it has no "frames", so it is not a log; 'scrim scenario run' makes one from a scenario`)
 	}
-	if euler == EulerAuto {
-		euler = file.guessEuler()
-	}
 	first := &file.Frames[0]
 	if len(first.Cars) > physics.MaxCars {
 		return nil, fmt.Errorf("it has %d cars, and the limit is %d", len(first.Cars), physics.MaxCars)
@@ -107,6 +89,12 @@ func Parse(text []byte, euler Euler) (*Log, error) {
 	if len(log.Tracks()) == 0 {
 		return nil, errors.New(`at "/frames/0": there is neither a car in game_cars nor a game_ball`)
 	}
+	if file.hasEuler() {
+		if euler == EulerAuto {
+			euler = file.guessEuler()
+		}
+		log.Notes = append(log.Notes, fmt.Sprintf("its rotations have the keys x, y and z, and are read as %s", euler))
+	}
 	times := make([]float64, len(file.Frames))
 	for i := range file.Frames {
 		if err := log.add(&file.Frames[i], euler); err != nil {
@@ -115,9 +103,6 @@ func Parse(text []byte, euler Euler) (*Log, error) {
 		if times[i] = *file.Frames[i].Time; i > 0 && times[i] < times[i-1] {
 			return nil, fmt.Errorf(`at "/frames/%d": time goes back from %v to %v`, i, times[i-1], times[i])
 		}
-	}
-	if slices.ContainsFunc(first.Cars, func(o logObject) bool { return o.Physics.Rotation.XYZ != frame.XYZ{} }) {
-		log.Notes = append(log.Notes, fmt.Sprintf("its rotations have the keys x, y and z, and are read as %s", euler))
 	}
 	log.setTicks(times)
 	return log, nil
@@ -133,20 +118,6 @@ func (l *Log) Tracks() []*Track {
 		tracks = append(tracks, l.Ball)
 	}
 	return tracks
-}
-
-func (f *logFile) guessEuler() Euler {
-	if f.Name != nil {
-		return EulerUnity
-	}
-	const halfTurn = 180.01
-	wraps := func(o logObject) bool { r := o.Physics.Rotation; return max(r.X, r.Y, r.Z) > halfTurn }
-	for _, each := range f.Frames {
-		if slices.ContainsFunc(each.Cars, wraps) || each.Ball != nil && wraps(*each.Ball) {
-			return EulerNegated
-		}
-	}
-	return EulerGame
 }
 
 func (l *Log) add(f *logFrame, euler Euler) error {
@@ -189,17 +160,7 @@ func (t *Track) add(o *logObject, euler Euler) error {
 	if p.Rotation.W != nil {
 		return errors.New("a rotation is a quaternion; give it as pitch, yaw and roll in degrees")
 	}
-	degrees := p.Rotation.Degrees
-	if r := p.Rotation.XYZ; r != (frame.XYZ{}) {
-		switch euler {
-		case EulerUnity:
-			degrees = r.Unity()
-		case EulerNegated:
-			degrees = frame.Degrees{Pitch: -r.X, Yaw: -r.Y, Roll: -r.Z}
-		default:
-			degrees = frame.Degrees{Pitch: r.X, Yaw: r.Y, Roll: r.Z}
-		}
-	}
+	degrees := o.degrees(euler)
 	for _, v := range [...]frame.XYZ{*p.Location, p.Velocity, p.Spin, {X: degrees.Pitch, Y: degrees.Yaw, Z: degrees.Roll}} {
 		if v.Vec(1).Len() > largest {
 			return fmt.Errorf("(%v, %v, %v) is out of range", v.X, v.Y, v.Z)

@@ -51,7 +51,7 @@ func (l *Log) retime(times []float64) {
 	const firstDelay = 0.4
 	tracks := l.Tracks()
 	for i := len(times) - 1; i > 0; i-- {
-		if l.Ticks[i] = int((times[i]-times[0])*physics.TicksPerSecond + firstDelay); i+1 < len(times) {
+		if l.Ticks[i] = int(float64((times[i]-times[0])*physics.TicksPerSecond) + firstDelay); i+1 < len(times) {
 			l.Ticks[i] = min(l.Ticks[i], l.Ticks[i+1]-1)
 		}
 	}

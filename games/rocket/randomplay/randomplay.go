@@ -36,7 +36,7 @@ type Script struct {
 func New(seed uint64, cars, rounds int) Script {
 	dice := rand.New(rand.NewPCG(seed, 0))
 	within := func(x, y, z float64) physics.Vec {
-		return physics.Vec{X: dice.Float64() - 0.5, Y: dice.Float64() - 0.5, Z: dice.Float64() - 0.5}.Times(physics.Vec{X: x, Y: y, Z: z}).Scale(2)
+		return physics.Vec{X: axis(dice), Y: axis(dice), Z: axis(dice)}.Times(physics.Vec{X: x, Y: y, Z: z})
 	}
 	s := Script{Cars: cars, Ticks: rounds * RoundTicks}
 	for tick := 0; tick < s.Ticks; tick += RoundTicks {
@@ -56,12 +56,14 @@ func New(seed uint64, cars, rounds int) Script {
 	return s
 }
 
+// axis returns a number from -1 to 1.
+func axis(dice *rand.Rand) float64 { return float64(float64(dice.Int64()-1<<62) / (1 << 62)) }
+
 // Input returns a random input: each axis is uniform, and each button is down half of the time.
 func Input(dice *rand.Rand) physics.Input {
-	axis := func() float64 { return float64(2*dice.Float64()) - 1 }
 	buttons := dice.Uint32()
 	return physics.Input{
-		Throttle: axis(), Steer: axis(), Pitch: axis(), Yaw: axis(), Roll: axis(),
+		Throttle: axis(dice), Steer: axis(dice), Pitch: axis(dice), Yaw: axis(dice), Roll: axis(dice),
 		Jump: buttons&1 != 0, Boost: buttons&2 != 0, Handbrake: buttons&4 != 0,
 	}
 }
