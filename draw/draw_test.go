@@ -1,8 +1,7 @@
 package draw
 
 import (
-	"math"
-	"reflect"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -17,6 +16,8 @@ func TestMalformedShapesAreNamed(t *testing.T) {
 		`{"layer":"a","kind":"circle","points":[[1,2]]}`:                  "positive radius",
 		`{"layer":"a","kind":"cell","points":[[1,2,3]]}`:                  "/points/0",
 		`{"layer":"a","kind":"heat","values":[[1,2],[3]]}`:                "row 1 has 1 values",
+		`{"layer":"a","kind":"line","points":[[1,2],[NaN,0]]}`:            "not valid JSON",
+		`{"layer":"a","kind":"cell","points":[3,4]}`:                      `at "/points/0": expected an array`,
 		`{"layer":"a","kind":"heat","values":[]}`:                         "needs values",
 		`{"layer":"a","kind":"text","text":"x","colour":"red"}`:           "colour",
 		`{"layer":"a","kind":"text","text":"x","color":"url(//example)"}`: "not a colour",
@@ -24,6 +25,13 @@ func TestMalformedShapesAreNamed(t *testing.T) {
 		if _, err := Parse([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s gave %v, want %q", text, err, want)
 		}
+	}
+}
+
+func TestAHeatMapsCellsMayHaveNoValue(t *testing.T) {
+	shape, err := Parse([]byte(`{"layer": "a", "kind": "heat", "values": [[Infinity, 0, null], [-Infinity,NaN,2]]}`))
+	if got := fmt.Sprint(shape.Values.Cells); err != nil || got != "[NaN 0 NaN NaN NaN 2]" {
+		t.Error(got, err)
 	}
 }
 
@@ -38,7 +46,7 @@ func FuzzParse(f *testing.F) {
 		}
 		stored, err := json.Marshal(shape)
 		again, _ := Parse(stored)
-		if restored, _ := json.Marshal(again); err != nil || string(restored) != string(stored) || !reflect.DeepEqual(again.Values.Cells, shape.Values.Cells) {
+		if restored, _ := json.Marshal(again); err != nil || string(restored) != string(stored) || fmt.Sprint(again.Values.Cells) != fmt.Sprint(shape.Values.Cells) {
 			t.Errorf("%+v is stored as %s and read as %+v (%v)", shape, stored, again, err)
 		}
 	})
@@ -48,8 +56,8 @@ func TestCanvasCopiesSkipsAndLimits(t *testing.T) {
 	var canvas Canvas
 	values := []float32{1, 2}
 	canvas.Layer("a").Heat(2, values)
-	values[0] = float32(math.NaN())
-	canvas.Layer("a").Heat(2, values)
+	values[0] = 3
+	canvas.Layer("a").Heat(3, values)
 	canvas.Layer("a").Heat(1, make([]float32, MaxTurnBytes/4))
 	shapes, skipped := canvas.Take()
 	if len(shapes) != 1 || shapes[0].Values.Cells[0] != 1 || skipped == nil || !strings.Contains(skipped.Error(), "skipped 2") {

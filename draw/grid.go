@@ -1,11 +1,11 @@
 package draw
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -17,7 +17,7 @@ import (
 // {"width": W, "float32": B}, where B is the base64 of the little-endian values.
 type Grid struct {
 	Width int
-	// Cells holds the values row by row.
+	// Cells holds the values row by row. One that is not finite, or null in JSON, means that the cell has none.
 	Cells []float32
 }
 
@@ -29,9 +29,6 @@ type packedGrid struct {
 func (g Grid) check() error {
 	if g.Width < 1 || len(g.Cells) == 0 || len(g.Cells)%g.Width != 0 {
 		return errors.New("a heat map needs values in rows of equal length")
-	}
-	if slices.ContainsFunc(g.Cells, func(value float32) bool { return !finite(float64(value)) }) {
-		return errors.New("a heat map's values must be finite")
 	}
 	return nil
 }
@@ -66,15 +63,18 @@ func (g *Grid) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 }
 
 func (g *Grid) unmarshalRows(decoder *jsontext.Decoder) error {
-	var rows [][]float32
+	var rows [][]*float32
 	if err := json.UnmarshalDecode(decoder, &rows); err != nil {
 		return err
 	}
+	none := float32(math.NaN())
 	for y, row := range rows {
 		if g.Width = len(rows[0]); len(row) != g.Width {
 			return fmt.Errorf("row %d has %d values and the first has %d", y, len(row), g.Width)
 		}
-		g.Cells = append(g.Cells, row...)
+		for _, value := range row {
+			g.Cells = append(g.Cells, *cmp.Or(value, &none))
+		}
 	}
 	return nil
 }

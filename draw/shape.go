@@ -9,9 +9,13 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
+	"sync"
 
 	"github.com/go-json-experiment/json"
+
+	"github.com/scrim/scrim/internal/jsonx"
 )
 
 // Prefix starts a line of a bot's stderr that is a drawing.
@@ -23,10 +27,10 @@ type Kind string
 // The kinds, and the fields that each uses.
 const (
 	Heat   Kind = "heat"   // Values
-	Path   Kind = "path"   // two or more Points
+	Path   Kind = "path"   // Points
 	Line   Kind = "line"   // two Points
 	Circle Kind = "circle" // one of Points, and Radius
-	Cell   Kind = "cell"   // one or more Points
+	Cell   Kind = "cell"   // Points
 	Text   Kind = "text"   // Text, at one of Points or, with none, beside the board
 )
 
@@ -53,13 +57,26 @@ type Shape struct {
 	Values Grid   `json:"values,omitzero"`
 }
 
-// Parse reads the JSON of a shape.
+// Parse reads the JSON of a shape. A heat map may also have Infinity and NaN, as Python writes them.
 func Parse(text []byte) (Shape, error) {
-	var shape Shape
-	if err := json.Unmarshal(text, &shape, json.RejectUnknownMembers(true)); err != nil {
+	shape, err := parse(text)
+	if err != nil {
+		nulled := notFinite().ReplaceAll(text, []byte("${1}null"))
+		if heat, again := parse(nulled); again == nil && heat.Kind == Heat {
+			shape, err = heat, nil
+		}
+	}
+	if err != nil {
 		return Shape{}, err
 	}
 	return shape, shape.Check()
+}
+
+var notFinite = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([\[,] ?)(?:-?Infinity|NaN)`) })
+
+func parse(text []byte) (shape Shape, err error) {
+	err = jsonx.Parse(text, &shape, json.RejectUnknownMembers(true))
+	return shape, err
 }
 
 // Check reports what, if anything, keeps the shape from being drawn.
@@ -80,19 +97,17 @@ func (s *Shape) Check() error {
 		if holds {
 			return nil
 		}
-		return fmt.Errorf("a %s needs %s", s.Kind, what)
+		return fmt.Errorf("a %s on layer %q needs %s", s.Kind, s.Layer, what)
 	}
 	switch points := len(s.Points); s.Kind {
 	case Heat:
 		return s.Values.check()
-	case Path:
-		return require(points >= 2, "two or more points")
+	case Path, Cell:
+		return nil
 	case Line:
 		return require(points == 2, "two points")
 	case Circle:
 		return require(points == 1 && s.Radius > 0, "one point and a positive radius")
-	case Cell:
-		return require(points >= 1, "one or more points")
 	case Text:
 		return require(points <= 1 && s.Text != "", "a text and at most one point")
 	}

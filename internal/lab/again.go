@@ -8,15 +8,24 @@ import (
 	"slices"
 
 	"github.com/scrim/scrim/game"
-	"github.com/scrim/scrim/games"
 	"github.com/scrim/scrim/internal/store"
 	"github.com/scrim/scrim/match"
 	"github.com/scrim/scrim/replay"
 )
 
-// Show shows a spectator one of a run's matches: from its replay if that was kept, and otherwise by
-// playing it again with the run's own copies of the bots. note is told what the spectator should know.
-func Show(ctx context.Context, runs *store.Store, run store.Run, index, number int, to replay.Spectator, note func(string)) error {
+// Kept returns the path of a match's replay, or nothing if the run did not keep it.
+func Kept(runs *store.Store, run, index, number int) string {
+	for _, kind := range []string{"fault", "loss"} {
+		path := keptPath(runs, run, index, number, kind)
+		if _, err := os.Stat(path); err == nil {
+			return path
+		}
+	}
+	return ""
+}
+
+// PlayAgain plays one of a run's matches for a spectator, with the run's own copies of the bots. note is told if it ends differently.
+func PlayAgain(ctx context.Context, runs *store.Store, run store.Run, index, number int, to replay.Spectator, note func(string)) error {
 	f, err := Follow(runs, run)
 	if err == nil && index < run.Blocks {
 		err = f.CatchUp(index + 1)
@@ -30,13 +39,6 @@ func Show(ctx context.Context, runs *store.Store, run store.Run, index, number i
 		return errors.New("a referee played this match, so there is no replay")
 	}
 	b, recorded := f.latest, f.latest.games[number]
-	for _, kind := range []string{"fault", "loss"} {
-		if kept, err := os.Open(f.keptPath(b, number, kind)); err == nil {
-			defer kept.Close()
-			note("This is the replay that the run kept, which has no drawings.")
-			return games.Show(to, kept)
-		}
-	}
 	players, err := (&umpire{game: f.game, bots: f.spec.Bots}).seat(b, b.seatings[number])
 	if err != nil {
 		return err

@@ -112,19 +112,19 @@ func TestATuningsMatchesArePlayedAgainWithTheirOwnValues(t *testing.T) {
 	}
 	for _, stored := range f.matches[30:] {
 		var seen ending
-		if err := Show(t.Context(), f.Store, run, stored.Block, stored.Number, &seen, func(note string) { t.Error(note) }); err != nil {
+		if err := PlayAgain(t.Context(), f.Store, run, stored.Block, stored.Number, &seen, func(note string) { t.Error(note) }); err != nil {
 			t.Fatal(err)
 		}
 		if seen.result.Players[1].Score != stored.Seats[1].Score {
 			t.Errorf("stored %+v, played again %+v", stored, seen)
 		}
 	}
-	if err := Show(t.Context(), f.Store, run, 0, 9, &ending{}, nil); err == nil {
+	if err := PlayAgain(t.Context(), f.Store, run, 0, 9, &ending{}, nil); err == nil {
 		t.Error("a match that was never played is shown")
 	}
 }
 
-func TestAKeptReplayIsShownAndADifferentMatchIsFlagged(t *testing.T) {
+func TestAKeptReplayIsFoundAndADifferentMatchIsFlagged(t *testing.T) {
 	dir := t.TempDir()
 	spec := smallSpec(Compare, 2, "random", "random")
 	// It stays idle until the file exists, and then crashes.
@@ -134,11 +134,12 @@ func TestAKeptReplayIsShownAndADifferentMatchIsFlagged(t *testing.T) {
 	if err := os.WriteFile(dir+"/broken", nil, 0o666); err != nil {
 		t.Fatal(err)
 	}
-	for number, want := range []string{"the replay that the run kept", "not the match that the run counted"} {
-		var notes string
-		if err := Show(t.Context(), f.Store, run, 0, number, &ending{}, func(note string) { notes += note }); err != nil || !strings.Contains(notes, want) {
-			t.Errorf("match %d: %q, %v", number, notes, err)
-		}
+	if Kept(f.Store, run.ID, 0, 0) == "" || Kept(f.Store, run.ID, 0, 1) != "" {
+		t.Error("only the first fault has a replay")
+	}
+	var notes string
+	if err := PlayAgain(t.Context(), f.Store, run, 0, 1, &ending{}, func(note string) { notes += note }); err != nil || !strings.Contains(notes, "not the match that the run counted") {
+		t.Errorf("%q, %v", notes, err)
 	}
 }
 

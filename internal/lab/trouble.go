@@ -10,6 +10,7 @@ import (
 
 	"github.com/scrim/scrim/game"
 	"github.com/scrim/scrim/internal/launch"
+	"github.com/scrim/scrim/internal/store"
 	"github.com/scrim/scrim/internal/term"
 )
 
@@ -106,7 +107,7 @@ func (s *session) example(b *block, number int, kind string) Example {
 	if len(b.values) > 0 {
 		e.Command = "" // no argument names a bot with those parameters
 	}
-	path := s.keptPath(b, number, kind)
+	path := keptPath(s.Store, s.run.ID, b.index, number, kind)
 	// A replay that cannot be kept is no reason to stop, and is simply not named.
 	if b.replays != nil && b.replays[number] != nil && os.MkdirAll(filepath.Dir(path), 0o777) == nil && os.WriteFile(path, b.replays[number], 0o666) != nil {
 		_ = os.Remove(path)
@@ -117,8 +118,8 @@ func (s *session) example(b *block, number int, kind string) Example {
 	return e
 }
 
-func (s *session) keptPath(b *block, number int, kind string) string {
-	return filepath.Join(s.Store.Folder(s.run.ID), fmt.Sprintf("%s-%d-%d.scrim", kind, b.index, number))
+func keptPath(runs *store.Store, run, index, number int, kind string) string {
+	return filepath.Join(runs.Folder(run), fmt.Sprintf("%s-%d-%d.scrim", kind, index, number))
 }
 
 // keepsReplays is false where the seed alone gives a game again, and where a referee runs it.

@@ -2,9 +2,13 @@ package store
 
 import (
 	"context"
+	"path/filepath"
 
 	"github.com/scrim/scrim/internal/proc"
 )
+
+// Path returns where a data folder's database is, if it has one.
+func Path(dir string) string { return filepath.Join(dir, "runs", "runs.db") }
 
 // Playing reports whether some process has claimed a run.
 func (s *Store) Playing(run Run) bool {

@@ -35,7 +35,7 @@ func Open(ctx context.Context, dir string) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	db, err := OpenDatabase(ctx, filepath.Join(folder, "runs.db"), migrations)
+	db, err := OpenDatabase(ctx, Path(filepath.Dir(folder)), migrations)
 	if err != nil {
 		return nil, err
 	}

@@ -25,6 +25,7 @@ func pageFuncs() template.FuncMap {
 		"percent": func(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) },
 		"signed":  func(value float64) string { return fmt.Sprintf("%+.0f", math.Round(value)+0) },
 		"times":   func(a, b float64) float64 { return a * b },
+		"before":  func(turn int) int { return max(turn-1, 0) },
 		"next":    func(i int) int { return i + 1 },
 	}
 }

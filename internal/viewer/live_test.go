@@ -137,3 +137,19 @@ func TestAMatchOutlastsAReelThatIsFull(t *testing.T) {
 		t.Errorf("the page is told: %v", err)
 	}
 }
+
+func TestSteppingShowsDrawingsOnTheirOwnBoard(t *testing.T) {
+	b := webtest.Open(t)
+	live := NewLive(t.Context(), true)
+	go func() {
+		artist := match.Player[halite.Observation, halite.Commands]{Name: "artist", New: func(setup game.Setup) halite.Bot { return &scribbler{setup: setup} }}
+		_, err := match.Play(t.Context(), halite.Game(), match.Config{Options: game.Options{"size": "8"}, Spectator: live}, artist)
+		live.Close(err)
+	}()
+	b.Go(serve(t, Config{Match: live}).URL)
+	b.WaitText(".hold", "Resume match")
+	b.Press("nnn")
+	b.WaitText(".legend", "3,063")
+	waitTurn(b, 2)
+	b.WaitText(".log", "deciding 3")
+}

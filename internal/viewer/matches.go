@@ -54,9 +54,13 @@ func newMatchList(follower *lab.Follower, spec *lab.Spec, given url.Values) matc
 	for _, size := range l.Sizes {
 		sizes = append(sizes, strconv.Itoa(size))
 	}
+	outcomes := []string{"win", "draw", "loss"}
+	if spec.Kind == lab.League && q.Bot == lab.Anyone && q.Opponent == lab.Anyone {
+		outcomes = outcomes[:2] // each match is seen from its winner's seat
+	}
 	l.Filters = []filter{
 		{Name: "bot", Choices: l.Names}, {Name: "opponent", Choices: l.Names}, {Name: "size", Choices: sizes},
-		{Name: "outcome", Choices: []string{"win", "draw", "loss"}},
+		{Name: "outcome", Choices: outcomes},
 		{Name: "fault", Choices: []string{lab.AnyFault, lab.NoFault, string(game.Crashed), string(game.Timeout), string(game.Illegal)}},
 	}
 	return l

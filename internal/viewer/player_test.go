@@ -3,6 +3,7 @@ package viewer
 import (
 	"bytes"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -18,6 +19,7 @@ import (
 	"github.com/scrim/scrim/game"
 	"github.com/scrim/scrim/games"
 	"github.com/scrim/scrim/games/halite"
+	"github.com/scrim/scrim/games/halite/bots"
 	"github.com/scrim/scrim/internal/reference"
 	"github.com/scrim/scrim/internal/web/webtest"
 	"github.com/scrim/scrim/match"
@@ -85,6 +87,7 @@ func TestEveryGameLoadsSeeksAndShowsLayers(t *testing.T) {
 type scribbler struct {
 	setup  game.Setup
 	canvas *draw.Canvas
+	broke  bool
 }
 
 func (s *scribbler) SetCanvas(canvas *draw.Canvas) { s.canvas = canvas }
@@ -96,6 +99,7 @@ func (s *scribbler) Act(view halite.Observation) halite.Commands {
 	for i := range values {
 		values[i] = float32(1000*turn + i)
 	}
+	values[1] = float32(math.Inf(1))
 	s.canvas.Layer("heat").Heat(view.Width, values)
 	pen := s.canvas.Layer(markup[:60])
 	pen.Path(draw.At(6, 6), draw.At(9, 6), draw.At(9, 9))
@@ -105,7 +109,9 @@ func (s *scribbler) Act(view halite.Observation) halite.Commands {
 	pen.Text(draw.At(4, 6), markup)
 	pen.Note(markup)
 	pen.Circle(draw.At(1, 1), -1)
-	if turn == 1 {
+	if turn == 1 && s.broke {
+		return nil
+	} else if turn == 1 {
 		return halite.Commands{halite.Spawn()}
 	}
 	return halite.Commands{halite.Move(view.Me.Ships[0].ID, halite.North)}
@@ -150,6 +156,10 @@ func checkScribbles(t *testing.T, b *webtest.Browser, url string) {
 	hover(b, 3, 2)
 	b.WaitText(".tip", "Cell 3, 2")
 	b.WaitText(".tip .heat-value", "21019")
+	hover(b, 1, 0)
+	b.WaitText(".tip .heat-value", "none")
+	hover(b, 4, 6)
+	b.WaitText(".tip", markup)
 	for selector, text := range map[string]string{
 		".legend": "21,063", ".scores .name": markup, ".notes": markup, ".log": "deciding 21 " + markup, ".logs": "skipped 1 of this turn's drawings",
 	} {
@@ -158,6 +168,7 @@ func checkScribbles(t *testing.T, b *webtest.Browser, url string) {
 	b.WaitText(".logs .time", "ms")
 	b.Press("]")
 	waitTurn(b, 40)
+	b.WaitText(".layers", "one turn back")
 	b.WaitText(".news", "crasher failed, crashed: panicked: "+markup)
 	b.Wait(`location.hash.includes("turn=40")`)
 	checkNothingInjected(t, b)
@@ -273,5 +284,22 @@ func TestOfficialReplaysOpen(t *testing.T) {
 			settle(b)
 			b.Shoot(filepath.Base(name))
 		})
+	}
+}
+
+func TestABotsLastDrawingsAreThoseOfTheTurnThatItFailed(t *testing.T) {
+	b := webtest.Open(t)
+	reel := NewReel(false)
+	type player = match.Player[halite.Observation, halite.Commands]
+	idle := player{Name: "@idle", New: bots.Random}
+	// It panics on turn 2, for want of a ship.
+	doomed := player{Name: "doomed", New: func(setup game.Setup) halite.Bot { return &scribbler{setup: setup, broke: true} }}
+	_, err := match.Play(t.Context(), halite.Game(), match.Config{Options: game.Options{"size": "16", "turns": "9"}, Spectator: reel}, doomed, idle, idle, idle)
+	reel.Close(err)
+	b.Go(serve(t, Config{Match: reel}).URL + "#turn=1")
+	b.WaitText(".legend", "2,25")
+	b.Press(kb.ArrowRight)
+	if waitTurn(b, 2); strings.Contains(b.Text(".legend"), ",") {
+		t.Errorf("it still draws: %s", b.Text(".legend"))
 	}
 }

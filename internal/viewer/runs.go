@@ -5,91 +5,15 @@ import (
 	"fmt"
 	"net/http"
 	"os"
-	"path/filepath"
-	"slices"
-	"strconv"
+	"strings"
 	"sync"
+	"time"
 
+	"github.com/scrim/scrim/games"
 	"github.com/scrim/scrim/internal/lab"
 	"github.com/scrim/scrim/internal/store"
 	"github.com/scrim/scrim/internal/web"
 )
-
-// mostFollowed is how many runs are held in memory, so that their pages need read only what is new.
-const mostFollowed = 3
-
-// runs is the viewer's window on a data folder.
-type runs struct {
-	dir string
-
-	mutex sync.Mutex
-	store *store.Store // nil until the folder has a run
-
-	following sync.Mutex
-	followed  []followed // the last used last
-}
-
-type followed struct {
-	*lab.Follower
-	run int
-}
-
-// list returns all runs, oldest first. A folder without any is left as it is.
-func (r *runs) list(ctx context.Context) (all []store.Run, err error) {
-	r.mutex.Lock()
-	defer r.mutex.Unlock()
-	if r.store == nil {
-		if _, missing := os.Stat(filepath.Join(r.dir, "runs")); missing != nil {
-			return nil, nil
-		}
-		if r.store, err = store.Open(ctx, r.dir); err != nil {
-			return nil, err
-		}
-	}
-	return r.store.Runs()
-}
-
-func (r *runs) find(request *http.Request) (store.Run, error) {
-	all, err := r.list(request.Context())
-	for _, run := range all {
-		if strconv.Itoa(run.ID) == request.PathValue("run") {
-			return run, nil
-		}
-	}
-	if err == nil {
-		err = missing("There is no such run.")
-	}
-	return store.Run{}, err
-}
-
-// follow gives use a follower that has caught up with a run.
-func (r *runs) follow(run store.Run, use func(*lab.Follower)) (err error) {
-	r.following.Lock()
-	defer r.following.Unlock()
-	next := followed{run: run.ID}
-	if i := slices.IndexFunc(r.followed, func(f followed) bool { return f.run == run.ID }); i >= 0 {
-		next = r.followed[i]
-		r.followed = slices.Delete(r.followed, i, i+1)
-	} else if next.Follower, err = lab.Follow(r.store, run); err != nil {
-		return err
-	}
-	if err := next.CatchUp(run.Blocks); err != nil {
-		return err
-	}
-	if r.followed = append(r.followed, next); len(r.followed) > mostFollowed {
-		r.followed = slices.Delete(r.followed, 0, 1)
-	}
-	use(next.Follower)
-	return nil
-}
-
-func (r *runs) close() {
-	r.mutex.Lock()
-	defer r.mutex.Unlock()
-	if r.store != nil {
-		_ = r.store.Close() // nothing was written
-	}
-}
 
 // shownRun is a run with whether it is going on.
 type shownRun struct {
@@ -98,39 +22,44 @@ type shownRun struct {
 }
 
 func (s *Server) runsPage(w http.ResponseWriter, r *http.Request) error {
-	all, err := s.runs.list(r.Context())
+	runs, all, err := s.folder.list(r.Context())
 	if err != nil {
 		return err
 	}
 	shown := make([]shownRun, len(all))
 	var probes sync.WaitGroup
 	for i, run := range all {
-		probes.Go(func() { shown[len(all)-1-i] = shownRun{Run: run, Playing: s.runs.store.Playing(run)} })
+		probes.Go(func() { shown[len(all)-1-i] = shownRun{Run: run, Playing: runs.Playing(run)} })
 	}
 	probes.Wait()
-	render(w, http.StatusOK, "runs.html", "Runs", map[string]any{"Runs": shown, "Dir": s.runs.dir})
+	render(w, http.StatusOK, "runs.html", "Runs", map[string]any{"Runs": shown, "Dir": s.folder.dir})
 	return nil
 }
 
 func (s *Server) runPage(w http.ResponseWriter, r *http.Request) error {
-	run, err := s.runs.find(r)
+	runs, run, err := s.folder.find(r)
 	if err != nil {
 		return err
 	}
-	shown := shownRun{Run: run, Playing: s.runs.store.Playing(run)}
-	return s.runs.follow(run, func(follower *lab.Follower) {
+	shown := shownRun{Run: run, Playing: runs.Playing(run)}
+	// The page is written while the follower is held, which a stalled browser must not prolong.
+	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(time.Minute))
+	return runs.follow(run, func(follower *lab.Follower) {
 		course := follower.Course()
 		render(w, http.StatusOK, "run.html", fmt.Sprintf("Run %d: %s %s", run.ID, run.Kind, run.Title),
 			runView{shownRun: shown, Course: course, List: newMatchList(follower, course.Spec, r.URL.Query())})
 	})
 }
 
+// again ends the path of a match that is played again although its replay was kept.
+const again = "-again"
+
 func matchPath(run, block, number int) string {
 	return fmt.Sprintf("/runs/%d/matches/%d-%d", run, block, number)
 }
 
 func (s *Server) matchPage(w http.ResponseWriter, r *http.Request) error {
-	run, err := s.runs.find(r)
+	runs, run, err := s.folder.find(r)
 	if err != nil {
 		return err
 	}
@@ -138,14 +67,28 @@ func (s *Server) matchPage(w http.ResponseWriter, r *http.Request) error {
 	if _, err := fmt.Sscanf(r.PathValue("match"), "%d-%d", &block, &number); err != nil || block < 0 || block >= run.Blocks {
 		return missing("The run has no such match.")
 	}
-	path := matchPath(run.ID, block, number)
+	path, kept := matchPath(run.ID, block, number), lab.Kept(runs.Store, run.ID, block, number)
+	name := fmt.Sprint("Run ", run.ID)
+	links := []web.Link{{Text: name, URL: fmt.Sprint("/runs/", run.ID)}}
+	if strings.HasSuffix(r.PathValue("match"), again) {
+		path, kept = path+again, ""
+	} else if kept != "" {
+		links = append(links, web.Link{Text: "Play again, with drawings", URL: path + again})
+	}
 	if r.PathValue("part") == "" {
-		name := fmt.Sprint("Run ", run.ID)
-		showMatch(w, name+": "+run.Title, path, web.Link{Text: name, URL: fmt.Sprint("/runs/", run.ID)})
+		showMatch(w, name+": "+run.Title, player{Source: path}, links...)
 		return nil
 	}
-	s.shelf.Get(path, func(ctx context.Context, reel *Reel) error {
-		return lab.Show(ctx, s.runs.store, run, block, number, reel, reel.Note)
+	s.shelf.Get(fmt.Sprint(runs.generation, path), func(ctx context.Context, reel *Reel) error {
+		if kept == "" {
+			return lab.PlayAgain(ctx, runs.Store, run, block, number, reel, reel.Note)
+		}
+		file, err := os.Open(kept)
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		return games.Show(reel, file)
 	}).ServeHTTP(w, r)
 	return nil
 }

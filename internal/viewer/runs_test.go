@@ -3,6 +3,7 @@ package viewer
 import (
 	"context"
 	"fmt"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -141,4 +142,20 @@ func TestATuningShowsItsCurves(t *testing.T) {
 		b.WaitText(".chart figcaption", param.Name)
 	}
 	shootBoth(t, b, "tune")
+}
+
+func TestAReplacedFolderIsNoticed(t *testing.T) {
+	dir := t.TempDir() + "/data"
+	url := serve(t, Config{Dir: dir}).URL
+	for _, budget := range []int{10, 4} {
+		if err := os.RemoveAll(dir); err != nil {
+			t.Fatal(err)
+		}
+		l := &lab.Lab{Store: must(store.Open(t.Context(), dir)), Jobs: 1, Progress: func(string) {}}
+		must(l.Play(t.Context(), must(l.Create(specOf(lab.Compare, budget, "random", "random"), "", "title"))))
+		if _, page := fetch(t, "GET", url+"runs/1", nil); !strings.Contains(page, fmt.Sprintf(">%d found", budget)) {
+			t.Errorf("not the run of %d games", budget)
+		}
+		_ = l.Store.Close()
+	}
 }

@@ -40,7 +40,7 @@ type Server struct {
 
 	http   http.Server
 	shelf  *Shelf
-	runs   runs
+	folder folder
 	upload sync.Mutex
 }
 
@@ -69,7 +69,7 @@ func Start(config Config) (*Server, error) {
 	if local.IP.IsUnspecified() {
 		shown = "localhost"
 	}
-	s := &Server{URL: "http://" + net.JoinHostPort(shown, strconv.Itoa(local.Port)) + "/", shelf: NewShelf(shelfRoom), runs: runs{dir: config.Dir}}
+	s := &Server{URL: "http://" + net.JoinHostPort(shown, strconv.Itoa(local.Port)) + "/", shelf: NewShelf(shelfRoom), folder: folder{dir: config.Dir}}
 	s.http = http.Server{Handler: web.Guard(s.routes(config), web.OwnNames(config.Address, listener)...), ReadHeaderTimeout: 10 * time.Second}
 	go func() { _ = s.http.Serve(listener) }() // it ends only by Close
 	return s, nil
@@ -79,7 +79,7 @@ func Start(config Config) (*Server, error) {
 func (s *Server) Close() {
 	_ = s.http.Close()
 	s.shelf.Close()
-	s.runs.close()
+	s.folder.close()
 }
 
 func (s *Server) routes(config Config) *http.ServeMux {
@@ -88,7 +88,10 @@ func (s *Server) routes(config Config) *http.ServeMux {
 	if config.Match == nil {
 		mux.Handle("GET /{$}", page(s.runsPage))
 	} else {
-		mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) { showMatch(w, config.Name, "/match") })
+		_, live := config.Match.(*Live)
+		mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) {
+			showMatch(w, config.Name, player{Source: "/match", Live: live})
+		})
 		mux.Handle("/match/{part...}", config.Match)
 	}
 	mux.HandleFunc("POST /files", s.takeFile)
@@ -126,7 +129,13 @@ func render(w http.ResponseWriter, status int, template, title string, data any)
 	site().Render(w, status, template, web.Page{Title: title, Nav: []web.Link{runsLink}, Script: "drop.js", Styles: []string{"results.css"}, Data: data})
 }
 
-func showMatch(w http.ResponseWriter, title, source string, links ...web.Link) {
+// player is the dot of match.html.
+type player struct {
+	Source string
+	Live   bool
+}
+
+func showMatch(w http.ResponseWriter, title string, source player, links ...web.Link) {
 	site().Render(w, http.StatusOK, "match.html", web.Page{Title: title, Nav: append([]web.Link{runsLink}, links...), Script: "watch.js", Styles: playerStyles, Data: source})
 }
 
@@ -154,7 +163,7 @@ func (s *Server) filePage(w http.ResponseWriter, r *http.Request) error {
 	case reel == nil:
 		return missing("The viewer no longer holds that file. Drop it here again.")
 	case r.URL.Path == path:
-		showMatch(w, cmp.Or(r.FormValue("name"), "Replay"), path)
+		showMatch(w, cmp.Or(r.FormValue("name"), "Replay"), player{Source: path})
 	default:
 		reel.ServeHTTP(w, r)
 	}

@@ -74,8 +74,8 @@ export default class BattleshipBoard {
 
   /** A player's view hides the other's fleet and thoughts.
    * @param {number} seat */
-  #shows(seat) {
-    return this.view === 0 || this.view === seat + 1;
+  hides(seat) {
+    return this.view !== 0 && this.view !== seat + 1;
   }
 
   /** A bot draws on the waters that it fires into.
@@ -84,7 +84,7 @@ export default class BattleshipBoard {
    * @returns {Point | undefined} */
   place([x, y], seat) {
     const [left, top] = this.#origin(1 - seat);
-    return this.#shows(seat) ? [left + x, top + y] : undefined;
+    return this.hides(seat) ? undefined : [left + x, top + y];
   }
 
   /** @param {number} seat */
@@ -98,7 +98,7 @@ export default class BattleshipBoard {
    * @param {number} turn
    */
   #waters(seat, turn) {
-    const ships = turn > 0 && this.#shows(seat) ? this.#fleets[seat] : [];
+    const ships = turn > 0 && !this.hides(seat) ? this.#fleets[seat] : [];
     return { ships, shots: this.#shots.filter((shot) => shot.turn <= turn && shot.seat !== seat && shot.outcome !== "OFF_BOARD") };
   }
 

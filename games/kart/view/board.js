@@ -148,7 +148,7 @@ export default class KartBoard {
 }
 
 /**
- * Balloons trail behind a kart, and its shells ride on its back.
+ * Balloons of the seat's shape trail behind a kart, and its shells ride on its back.
  * @param {Pen} pen
  * @param {Kart} kart
  * @param {number} seat
@@ -169,7 +169,7 @@ function paintKart(pen, kart, seat, name, time) {
   for (let i = 0; i < kart.baloons; i++) {
     const angle = TURN / 2 + 0.5 * (i - (kart.baloons - 1) / 2) + 0.06 * Math.sin(time / 2 + i);
     const [tipX, tipY] = [4.4 * Math.cos(angle), 4.4 * Math.sin(angle)];
-    pen.path([[-1.8, 0], [tipX, tipY]]).stroke(colors.muted).circle(tipX, tipY, 1).fill(color).stroke(colors.page, 0.15);
+    pen.path([[-1.8, 0], [tipX, tipY]]).stroke(colors.muted).mark(seat, tipX, tipY, 0.95).fill(color).stroke(colors.page, 0.15);
   }
   for (const [dx, dy] of [[1.2, 1.35], [1.2, -1.35], [-1.2, 1.35], [-1.2, -1.35]]) pen.box(dx, dy, 1.2, 0.7, 0.25).fill(colors.text);
   pen.path([[2.5, 0], [1.7, 1], [-2, 1.2], [-2, -1.2], [1.7, -1]], true).fill(color).stroke(colors.page, 0.15);

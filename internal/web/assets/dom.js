@@ -46,7 +46,7 @@ const whole = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
  */
 export function figure(value) {
   const size = Math.abs(value);
-  if (size >= 1e12 || (size > 0 && size < 1e-4)) return value.toExponential(2);
+  if (size >= 1e9 || (size > 0 && size < 1e-4)) return value.toExponential(2);
   return size >= 1000 ? whole.format(value) : String(Number(value.toPrecision(4)));
 }
 

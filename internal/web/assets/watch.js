@@ -11,5 +11,7 @@ if (root) {
     const link = el("a", { className: "button", href: `${path}/export`, title: "Save the match as one HTML file" }, "Export");
     document.getElementById("tools")?.append(link);
   }
+  // Leaving the page would let a paused match go on.
+  if (root.hasAttribute("data-live")) for (const link of document.querySelectorAll(".bar nav a")) link.setAttribute("target", "_blank");
   mountPlayer(root, path ? served(path) : embedded(), { linked: true });
 }

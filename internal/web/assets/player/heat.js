@@ -43,11 +43,11 @@ export class Heat {
     this.values = new Float32Array(bytesOf(grid.float32).buffer);
     this.width = grid.width;
     this.height = this.values.length / grid.width;
-    const sorted = this.values.slice().sort();
+    const sorted = this.values.filter(Number.isFinite).sort();
     const last = sorted.length - 1;
     let spared = Math.floor(sorted.length / CELLS_AN_OUTLIER);
     if (sorted[spared] === sorted[last - spared]) spared = 0;
-    const [low, high] = [sorted[spared], sorted[last - spared]];
+    const [low, high] = [sorted[spared] ?? 0, sorted[last - spared] ?? 0];
     const signed = low < 0 && high > 0;
     this.high = signed ? Math.max(high, -low) : high;
     this.low = signed ? -this.high : low;
@@ -64,7 +64,9 @@ export class Heat {
     const image = new ImageData(width, height);
     const pixels = new Uint32Array(image.data.buffer);
     const step = this.high > low ? (SHADES - 1) / (this.high - low) : 0;
-    for (let i = 0; i < values.length; i++) pixels[i] = scale.shades[clamp(Math.round((values[i] - low) * step), 0, SHADES - 1)];
+    for (let i = 0; i < values.length; i++) {
+      if (Number.isFinite(values[i])) pixels[i] = scale.shades[clamp(Math.round((values[i] - low) * step), 0, SHADES - 1)];
+    }
     const canvas = Heat.#canvas;
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     canvas.getContext("2d")?.putImageData(image, 0, 0);

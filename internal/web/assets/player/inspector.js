@@ -1,10 +1,10 @@
 // Tells what is under the mouse, and keeps an eye on what was clicked.
 import { button, el, figure } from "scrim/dom.js";
 import { markOf } from "scrim/player/scores.js";
-import { heatMaps } from "scrim/player/shapes.js";
+import { heatMaps, placeOf } from "scrim/player/shapes.js";
 /** @import { Camera } from "scrim/player/camera.js" */
 /** @import { Frame, Player } from "scrim/player/player.js" */
-/** @import { Point, Subject } from "scrim/player/types.js" */
+/** @import { Layer, Point, Subject } from "scrim/player/types.js" */
 
 const FOLLOWING_ZOOM = 3;
 
@@ -99,10 +99,23 @@ export class Inspector {
   #describe(subjects, point, { drawn }) {
     const MOST_SUBJECTS = 5;
     const sections = subjects.slice(0, MOST_SUBJECTS).flatMap(({ title, seat, facts }) => this.#section(title, seat, facts));
-    for (const { layer, area, heat } of heatMaps(drawn, this.player.match.board, this.camera.bounds)) {
+    const { match } = this.player;
+    const { board } = match;
+    /** @type {(layer: Layer, text: string) => unknown} */
+    const add = ({ seat, name }, text) => sections.push(el("p", { className: "heat-value" }, el("span", {}, markOf(match, seat), name), text));
+    for (const { layer, area, heat } of heatMaps(drawn, board, this.camera.bounds)) {
       const value = heat.valueAt(point, area);
       // Seven digits are all that a heat map holds.
-      if (value !== undefined) sections.push(el("p", { className: "heat-value" }, el("span", {}, markOf(this.player.match, layer.seat), layer.name), String(Number(value.toPrecision(7)))));
+      if (value !== undefined) add(layer, Number.isFinite(value) ? String(Number(value.toPrecision(7))) : "none");
+    }
+    // Where texts crowd, the board leaves some out.
+    const reach = (board.cell ?? 1) / 2;
+    for (const { layer, shapes } of drawn) {
+      const near = shapes.filter(({ kind, points }) => {
+        const at = kind === "text" && points?.[0] && placeOf(board, points[0], layer.seat);
+        return at && Math.abs(at[0] - point[0]) <= reach && Math.abs(at[1] - point[1]) <= reach;
+      });
+      for (const { text = "" } of near.slice(0, MOST_SUBJECTS)) add(layer, text);
     }
     return sections;
   }

@@ -7,6 +7,7 @@ import { markOf } from "scrim/player/scores.js";
 export class Layers {
   /** @type {HTMLButtonElement[]} by id */
   #switches = [];
+  #stale = el("p", { className: "muted" }, "These were drawn on the board one turn back.");
   #legends = el("div");
   #notes = el("pre", { className: "notes" });
 
@@ -15,7 +16,7 @@ export class Layers {
     const { match } = player;
     this.player = player;
     this.groups = match.names.map((name, seat) => el("div", { className: "switches", hidden: true, title: name }, markOf(match, seat)));
-    this.element = el("section", { className: "layers", hidden: true }, el("h2", {}, "Layers"), ...this.groups, this.#legends, this.#notes);
+    this.element = el("section", { className: "layers", hidden: true }, el("h2", {}, "Layers"), ...this.groups, this.#stale, this.#legends, this.#notes);
   }
 
   /** @param {number} index counts the switches as they are shown */
@@ -24,8 +25,10 @@ export class Layers {
   }
 
   /** @param {Frame} frame */
-  update({ drawn }) {
+  update({ drawn: all, stale }) {
     const { match, drawings } = this.player;
+    const drawn = all.filter(({ layer }) => !match.board.hides?.(layer.seat));
+    this.#stale.hidden = !stale || drawn.every(({ shapes }) => shapes.length === 0);
     for (let id = this.#switches.length; id < match.layers.length; id++) {
       const { seat, name, heat } = match.layers[id];
       const onclick = () => drawings.toggle(id);

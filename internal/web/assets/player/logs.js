@@ -28,7 +28,8 @@ class TurnLog {
     this.element.hidden = !turn;
     if (!turn) return;
     setText(this.heading, heading);
-    this.rows.forEach(({ time, action, log }, seat) => {
+    this.rows.forEach(({ time, action, log, element }, seat) => {
+      element.hidden = this.match.board.hides?.(seat) ?? false;
       const own = (/** @type {{seat: number}} */ each) => each.seat === seat;
       const acted = turn.actions?.[seat] !== null;
       const microseconds = turn.microseconds?.[seat];

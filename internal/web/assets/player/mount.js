@@ -48,7 +48,7 @@ export async function mountPlayer(root, source, options = {}) {
       player?.arrived();
     }
   } catch (error) {
-    notify(error instanceof TypeError && !match?.result ? "The connection to scrim was lost." : messageOf(error));
+    if (!match?.result) notify(messageOf(error));
   }
   if (match) match.complete = true;
   player?.changed();

@@ -24,6 +24,7 @@ import { Transport } from "scrim/player/transport.js";
  * @property {number} time
  * @property {number} turn
  * @property {import("scrim/player/drawings.js").Drawn[]} drawn
+ * @property {boolean} stale whether those were drawn on the board before, as no turn has been decided on this one
  * @property {import("scrim/player/pen.js").Colors} colors
  */
 
@@ -54,7 +55,7 @@ export class Player {
     this.source = source;
     this.options = options;
     this.notify = notify;
-    this.playhead = new Playhead(match, () => this.changed());
+    this.playhead = new Playhead(match, () => this.changed(), () => this.drawings.on.size > 0);
     this.drawings = new Drawings(match, source, () => this.changed(), (error) => notify(`The drawings cannot be read: ${messageOf(error)}`));
     this.stage = new Stage(this);
     this.transport = new Transport(this);
@@ -143,7 +144,7 @@ export class Player {
     const moving = playhead.advance(this.#frameAt ? Math.min(now - this.#frameAt, LONGEST_FRAME_MS) / 1000 : 0);
     const { time, turn } = playhead;
     const { drawn, complete } = this.drawings.at(turn, playhead.playing);
-    const frame = { time, turn, drawn, colors: this.#colors };
+    const frame = { time, turn, drawn, stale: turn > 0 && turn === this.match.last, colors: this.#colors };
     if (this.#boardStale || time !== before) this.stage.paint(frame);
     for (const timeline of [this.transport.scrubber, ...this.charts.map((chart) => chart.timeline)]) timeline.move(frame);
     if (!moving || now - this.#panelsAt >= PANELS_MS) {

@@ -17,14 +17,22 @@ export class Playhead {
   /**
    * @param {Match} match
    * @param {() => void} changed
+   * @param {() => boolean} showsDrawings
    */
-  constructor(match, changed) {
+  constructor(match, changed, showsDrawings) {
     this.match = match;
+    this.showsDrawings = showsDrawings;
     this.changed = changed;
   }
 
   get turn() {
     return Math.floor(this.time);
+  }
+
+  /** The latest board of a paused match has no drawings yet, so one who steps through them keeps a turn behind. */
+  get edge() {
+    const { last, paused, complete } = this.match;
+    return this.following && paused && !complete && this.showsDrawings() ? Math.max(last - 1, 0) : last;
   }
 
   get atEnd() {
@@ -51,8 +59,10 @@ export class Playhead {
   }
 
   follow() {
-    this.seek(this.match.last);
     this.playing = this.following = true;
+    this.awaited = undefined;
+    this.time = this.edge;
+    this.changed();
   }
 
   /** @param {1 | -1} direction */
@@ -66,7 +76,8 @@ export class Playhead {
    * @param {number} seconds
    */
   advance(seconds) {
-    const { last, board } = this.match;
+    const { board } = this.match;
+    const last = this.edge;
     if (this.awaited !== undefined) this.seek(this.awaited);
     if (!this.playing) return false;
     let rate = board.turnsPerSecond * this.speed;

@@ -1,5 +1,6 @@
 // Paints what the bots drew.
 import { Heat } from "scrim/player/heat.js";
+import { shortest } from "scrim/player/pen.js";
 /** @import { Drawn } from "scrim/player/drawings.js" */
 /** @import { Pen } from "scrim/player/pen.js" */
 /** @import { Area, Board, Point, Shape } from "scrim/player/types.js" */
@@ -39,22 +40,64 @@ export function paintHeat(pen, maps) {
  * @param {Area} bounds
  */
 export function paintShapes(pen, drawn, board, bounds) {
+  /** The patches of the window that have a text. @type {Set<string>} */
+  const written = new Set();
   for (const { layer, shapes } of drawn) {
-    const place = (/** @type {Point} */ point) => (board.place ? board.place(point, layer.seat) : point);
     for (const shape of shapes) {
       const given = shape.points ?? [];
-      const points = given.map(place).filter((point) => point !== undefined);
+      const points = given.map((point) => placeOf(board, point, layer.seat)).filter((point) => point !== undefined);
       if (points.length === 0 || points.length < given.length) continue;
       // A length is measured where the shape lies, which matters in perspective.
       const length = shape.radius ?? board.cell ?? 1;
-      const [x, y] = place([given[0][0] + length, given[0][1]]) ?? points[0];
+      const [x, y] = placeOf(board, [given[0][0] + length, given[0][1]], layer.seat) ?? points[0];
       const size = Math.hypot(x - points[0][0], y - points[0][1]);
       const color = shape.color && CSS.supports("color", shape.color) ? shape.color : pen.seat(layer.seat);
-      for (const [dx, dy] of board.wraps ? copiesOf(points, size, bounds) : [[0, 0]]) {
-        paintShape(pen, shape, dx || dy ? points.map(([px, py]) => [px + dx, py + dy]) : points, size, color);
+      const joined = board.wraps && shape.kind === "path" ? unwrapped(points, bounds) : points;
+      for (const [dx, dy] of board.wraps ? copiesOf(joined, size, bounds) : [[0, 0]]) {
+        /** @type {Point[]} */
+        const copy = dx || dy ? joined.map(([px, py]) => [px + dx, py + dy]) : joined;
+        if (shape.kind !== "text" || findRoom(pen, written, shape.text ?? "", copy[0])) paintShape(pen, shape, copy, size, color);
       }
     }
   }
+}
+
+/**
+ * @param {Board} board
+ * @param {Point} point
+ * @param {number} seat
+ */
+export function placeOf(board, point, seat) {
+  return board.place ? board.place(point, seat) : point;
+}
+
+/**
+ * Reports whether a text is in sight and clear of those before it, and if so takes its patches.
+ * @param {Pen} pen
+ * @param {Set<string>} written
+ * @param {string} text
+ * @param {Point} at
+ */
+function findRoom(pen, written, text, [x, y]) {
+  const [PATCH_PIXELS, LETTER_PIXELS] = [13, 7];
+  const [side, half] = [PATCH_PIXELS * pen.pixel, (text.length * LETTER_PIXELS * pen.pixel) / 2];
+  if (!pen.sees(x, y, half + side)) return false;
+  const patches = [];
+  for (let column = Math.floor((x - half) / side); column <= (x + half) / side; column++) patches.push(`${column} ${Math.floor(y / side)}`);
+  if (patches.some((patch) => written.has(patch))) return false;
+  for (const patch of patches) written.add(patch);
+  return true;
+}
+
+/**
+ * Lets a path whose points all lie on a torus take each step the short way.
+ * @param {Point[]} points
+ * @param {Area} bounds
+ */
+function unwrapped(points, { x, y, width, height }) {
+  if (points.some(([px, py]) => px < x || py < y || px > x + width || py > y + height)) return points;
+  let last = points[0];
+  return points.map(([px, py]) => (last = [last[0] + shortest(px - last[0], width), last[1] + shortest(py - last[1], height)]));
 }
 
 /**

@@ -13,12 +13,20 @@
 export function served(path) {
   return {
     async get(part, signal) {
-      const response = await fetch(`${path}/${part}`, { signal });
+      const response = await fetch(`${path}/${part}`, { signal }).catch(lost);
       if (!response.ok) throw new Error(`scrim answered ${response.status} ${response.statusText}`);
       return response;
     },
     order: (order) => fetch(`${path}/${order}`, { method: "POST" }),
   };
+}
+
+/**
+ * @param {unknown} cause
+ * @returns {never}
+ */
+function lost(cause) {
+  throw new Error("The connection to scrim was lost.", { cause });
 }
 
 /** @returns {Source} */
@@ -49,7 +57,7 @@ export async function* linesOf(response) {
   const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
   let unfinished = "";
   let rested = performance.now();
-  for (let piece; reader && !(piece = await reader.read()).done; ) {
+  for (let piece; reader && !(piece = await reader.read().catch(lost)).done; ) {
     const lines = piece.value.split("\n");
     lines[0] = unfinished + lines[0];
     unfinished = lines.pop() ?? "";

@@ -113,7 +113,7 @@ export class Stage {
   }
 
   /** @param {Frame} frame */
-  paint({ time, drawn, colors }) {
+  paint({ time, drawn, stale, colors }) {
     const { camera, inspector } = this;
     const { match } = this.player;
     const { board } = match;
@@ -123,11 +123,12 @@ export class Stage {
     this.canvas.style.touchAction = camera.zoom > 1 ? "none" : "pan-y";
     const pen = new Pen(contextOf(this.canvas, camera.width, camera.height), colors, (seat) => match.colorOf(seat));
     const maps = heatMaps(drawn, board, camera.bounds);
+    const strength = stale ? 0.5 : 1;
     camera.paintPieces(pen, () => {
       board.paintGround(pen, time);
-      paintHeat(pen, maps);
+      pen.faded(strength, () => paintHeat(pen, maps));
       board.paintPieces(pen, time);
-      paintShapes(pen, drawn, board, camera.bounds);
+      pen.faded(strength, () => paintShapes(pen, drawn, board, camera.bounds));
       if (pinned) pen.circle(...pinned.at, pinned.radius + 3 * pen.pixel).stroke(colors.page, 4 * pen.pixel).stroke(colors.text, 2 * pen.pixel);
     });
   }

@@ -66,6 +66,7 @@
  * @property {number} [cell] the side of a shape of kind cell; 1 by default
  * @property {string[]} [views] ways to look at it, of which the player sets `view` to one's index
  * @property {number} [view]
+ * @property {(seat: number) => boolean} [hides] whether the view keeps that seat's answers and log from sight
  * @property {(seat: number) => number} [colorOf] a seat's place in the palette, if that is not the seat
  * @property {(point: Point, seat: number) => Point | undefined} [place] where a bot's point is drawn, if at all
  * @property {(seat: number) => Area | undefined} [heatArea] where a bot's heat map is drawn, if at all; `bounds` by default
