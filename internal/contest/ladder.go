@@ -107,8 +107,12 @@ func rateMatches(matches []*Match) map[rival]Rung {
 				numbers[who] = len(numbers)
 			}
 			rung := rungs[who]
-			if rung.Games++; seat.Rank == 1 {
-				rung.Wins++
+			// A house bot may have several seats.
+			if !slices.ContainsFunc(places, func(p stats.Place) bool { return p.Bot == numbers[who] }) {
+				rung.Games++
+			}
+			if seat.Rank == 1 {
+				rung.Wins = min(rung.Wins+1, rung.Games)
 			}
 			rungs[who], places = rung, append(places, stats.Place{Bot: numbers[who], Rank: seat.Rank})
 		}

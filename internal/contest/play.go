@@ -46,7 +46,7 @@ func (c *Contest) play(live *liveMatch, screen Screen) (*Match, error) {
 	defer writer.Abandon()
 
 	players, tunnelled := c.summon(live, options)
-	steward := &steward{live: live, reports: make([]tunnel.Report, len(players))}
+	steward := &steward{live: live, reports: make([]tunnel.Report, len(players)), told: map[game.Notice]bool{}}
 	defer func() {
 		for seat, far := range tunnelled {
 			if far != nil {

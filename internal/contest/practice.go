@@ -29,21 +29,28 @@ func (c *Contest) startPractice(now time.Time, start func(*Match)) {
 		return
 	}
 	var waiting []*entrant
+	moreToCome := false
 	for id, e := range c.teams {
-		if t := e.team.Load(); e.playing != nil || reserved[id] || now.Before(e.freeAt) || !t.registered() || t.OptedOut || !e.present() {
-			e.waitingSince = time.Time{}
-			continue
+		t := e.team.Load()
+		willing := t.registered() && !t.OptedOut && !reserved[id] && e.present()
+		if willing && e.playing == nil && !now.Before(e.freeAt) {
+			e.waitingSince, waiting = cmp.Or(e.waitingSince, now), append(waiting, e)
+		} else {
+			e.waitingSince, moreToCome = time.Time{}, moreToCome || willing && e.freeAt.Sub(now) <= c.Rest
 		}
-		e.waitingSince, waiting = cmp.Or(e.waitingSince, now), append(waiting, e)
 	}
 	shuffle(waiting)
 	slices.SortStableFunc(waiting, func(a, b *entrant) int { return a.waitingSince.Compare(b.waitingSince) })
-	if len(waiting) == 0 || len(c.live) > 0 && haveJustMet(waiting) && now.Sub(waiting[0].waitingSince) < mixingWait {
+	if len(waiting) == 0 || moreToCome && haveJustMet(waiting) && now.Sub(waiting[0].waitingSince) < mixingWait {
 		return
 	}
 	// A match with empty seats is drawn only when no full one can be.
-	matches := min(max(1, len(waiting)/c.Seats), c.MaxMatches-len(c.live))
-	drawn := waiting[:min(len(waiting), max(0, matches)*c.Seats)]
+	drawn := waiting[:min(len(waiting), max(1, len(waiting)/c.Seats)*c.Seats)]
+	if room := max(0, c.MaxMatches-len(c.live)) * c.Seats; room < len(drawn) {
+		// A strict queue would send the same groups round for ever.
+		shuffle(waiting[room/2:])
+		drawn = waiting[:room]
+	}
 	for len(c.House) == 0 && len(drawn) > 0 && len(drawn) < c.Seats && (len(drawn) < 2 || !c.allows(len(drawn))) {
 		drawn = drawn[:len(drawn)-1]
 	}
@@ -53,7 +60,7 @@ func (c *Contest) startPractice(now time.Time, start func(*Match)) {
 	}
 }
 
-// haveJustMet reports whether a draw would only repeat one match, which would leave the ladder in unconnected parts.
+// haveJustMet reports whether a draw would only repeat one match, or a part of it, which would leave the ladder in unconnected parts.
 func haveJustMet(teams []*entrant) bool {
 	last := func(e *entrant) *Match {
 		if len(e.recent) == 0 {
@@ -61,7 +68,7 @@ func haveJustMet(teams []*entrant) bool {
 		}
 		return e.recent[len(e.recent)-1]
 	}
-	return len(teams) > 1 && !slices.ContainsFunc(teams, func(e *entrant) bool { return last(e) == nil || last(e) != last(teams[0]) })
+	return !slices.ContainsFunc(teams, func(e *entrant) bool { return last(e) == nil || last(e) != last(teams[0]) })
 }
 
 func (c *Contest) practiceMatch(group []*entrant) *Match {

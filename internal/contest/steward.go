@@ -14,6 +14,7 @@ import (
 type steward struct {
 	live    *liveMatch
 	reports []tunnel.Report // by seat
+	told    map[game.Notice]bool
 	// tick is set in real time. Otherwise a turn lasts at least pace.
 	tick, pace time.Duration
 	lastTurn   time.Time
@@ -24,7 +25,8 @@ func (*steward) Begin(replay.Header) error { return nil }
 func (s *steward) Turn(turn *replay.Turn) error {
 	const warningsTold = 3
 	for _, warning := range turn.Warnings {
-		if report := &s.reports[warning.Seat]; len(report.Warnings) < warningsTold {
+		if report := &s.reports[warning.Seat]; len(report.Warnings) < warningsTold && !s.told[warning] {
+			s.told[warning] = true
 			report.Warnings = append(report.Warnings, fmt.Sprintf("turn %d: %.500s", turn.Number, warning.Text))
 			s.tell(warning.Seat, turn.Number, warning.Text)
 		}

@@ -107,6 +107,7 @@ func TestAnEveningInTheBrowser(t *testing.T) {
 	v.order("next")
 	champion := v.awaitChampion().Champion
 	b.Wait("document.getElementById('player').dataset.match == " + strconv.Itoa(v.contest.Status().Latest))
+	b.Wait("!document.getElementById('player').hidden && document.querySelector('#player canvas').width > 100")
 	b.WaitText("#player .scores", champion)
 	b.Shoot("contest-projector")
 	b.Wait("!document.getElementById('interlude').hidden")

@@ -107,7 +107,9 @@ func TestATeamThatCameBeatsThoseThatDidNot(t *testing.T) {
 func TestPracticeMixesTheTeamsThatWantIt(t *testing.T) {
 	t.Parallel()
 	config := configFor("battleship")
-	config.Options["size"], config.Options["fleet"] = "3", "2"
+	config.Options["size"], config.Options["fleet"], config.Rest = "3", "2", 100*time.Millisecond
+	// With one match at a time, the two pairs come free at different draws.
+	config.MaxMatches = 1
 	v := open(t, config)
 	v.order("pause")
 	players := v.enter("A", "B", "C", "D", "Out")

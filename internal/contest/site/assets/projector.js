@@ -35,7 +35,6 @@ function choose({ phase, live, featured, showings, latest }) {
 function show(match, { showings }) {
   shown.player.abort();
   const showing = (shown = { match, showings, endedAt: Infinity, player: new AbortController() });
-  caption.textContent = `Match ${match}`;
   root.dataset.match = String(match);
   mountPlayer(root, served(`/matches/${match}`), { projector: true, signal: showing.player.signal, onEnd: () => (showing.endedAt = performance.now()) });
 }
@@ -47,8 +46,12 @@ async function follow() {
   if (match) show(match, status);
   // A practice match gives way to the draw of the final.
   if (status?.phase === "final" && !status.featured) shown.endedAt = -Infinity;
-  root.hidden = caption.hidden = performance.now() - shown.endedAt > LINGER_MS;
+  // While a match waits for its teams, the bracket says who they are.
+  root.hidden = caption.hidden = performance.now() - shown.endedAt > LINGER_MS || !root.querySelector(".screen");
+  const round = interlude.querySelector(`section:has([href="/matches/${shown.match}"]) h2`)?.textContent;
+  caption.textContent = round ? `${round}, match ${shown.match}` : `Match ${shown.match}`;
   interlude.hidden = !root.hidden;
+  interlude.querySelector(".champion, .tie.live, .tie.next")?.scrollIntoView({ block: "nearest" });
   setTimeout(follow, POLL_MS);
 }
 follow();
