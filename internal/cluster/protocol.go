@@ -26,7 +26,7 @@ const (
 	// A worker gives a sign of life every pulseEvery. After lease without one, its jobs go to others.
 	pulseEvery = time.Second
 	lease      = 5 * time.Second
-	retryEvery = 300 * time.Millisecond
+	retryEvery = 100 * time.Millisecond
 	callLimit  = 10 * time.Second
 	// pieceBytes keeps a message within the megabyte that NATS allows by default.
 	pieceBytes     = 256 << 10

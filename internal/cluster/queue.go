@@ -223,12 +223,11 @@ func (q *Queue) readFile(request fileRequest) piece {
 
 // Close stops the workers' games, tells them whether the run has finished, and removes the queue.
 func (q *Queue) Close(finished bool) {
+	subject := q.hub.subject(q.session, overVerb)
+	_ = q.hub.conn.Publish(subject, q.hub.pack(subject, over{Finished: finished})) // a worker that misses it finds that nobody takes its pulse
 	q.cancel()
 	q.watcher.Wait()
 	ctx, cancel := context.WithTimeout(context.Background(), pulseEvery)
 	defer cancel()
-	// Workers that miss this find that nobody takes their pulse, and the stream is replaced on resuming.
-	subject := q.hub.subject(q.session, overVerb)
-	_ = q.hub.conn.Publish(subject, q.hub.pack(subject, over{Finished: finished}))
-	_ = q.jetStream.DeleteStream(ctx, q.stream)
+	_ = q.jetStream.DeleteStream(ctx, q.stream) // one that stays is replaced on resuming
 }

@@ -131,7 +131,7 @@ func (s *shift) keepPulse(ctx context.Context) {
 		// A link that is down may come back, and the games under way are then still of use.
 		var reply answer
 		limited, cancel := context.WithTimeout(ctx, 2*pulseEvery)
-		if err := s.call(limited, s.subjectOf(pulseVerb), own, &reply); errors.Is(err, nats.ErrNoResponders) && pause(ctx, retryEvery) {
+		if err := s.call(limited, s.subjectOf(pulseVerb), own, &reply); errors.Is(err, nats.ErrNoResponders) && pause(ctx, pulseEvery/2) {
 			s.end(errors.New("the run has gone")) // the pause let any news of its end come first
 		} else if reply.Refusal != "" {
 			s.end(setAside(reply.Refusal))

@@ -78,12 +78,13 @@ func TestArchiveServesOutsideTheCheckout(t *testing.T) {
 			}
 		}
 	})
-	t.Run("every game", func(t *testing.T) {
+	t.Run("every game and its viewer", func(t *testing.T) {
 		for _, g := range games.All() {
 			options, err := g.Info().Resolve(nil, 1)
 			must(t, err)
 			seats := strings.Join(slices.Repeat([]string{"@random"}, options.Int(game.Players)), " ")
 			shell(t, home, fmt.Sprintf("scrim play %s %s --seed 1 --replay %[1]s.scrim; scrim verify %[1]s.scrim", g.Info().Name, seats), `@random.* ok`)
+			shell(t, home, fmt.Sprintf("scrim view %s.scrim --export %[1]s.html; cat %[1]s.html", g.Info().Name), `(?s)<script type="module".*</html>`)
 		}
 	})
 	t.Run("an outside module follows the docs", func(t *testing.T) {
