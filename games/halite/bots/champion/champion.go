@@ -28,8 +28,10 @@ const (
 
 // pilot is the bot's mind about one ship.
 type pilot struct {
-	ship   halite.Ship
-	cell   int32
+	ship halite.Ship
+	cell int32
+	// mined is what the ship gained in the last turn.
+	mined  int
 	errand errand
 	target int32
 	// trip is the estimate of the turns until a mining ship delivers a full hold.
@@ -42,23 +44,21 @@ type pilot struct {
 
 type bot struct {
 	tuning
+	economy
 	view   halite.Observation
 	canvas *draw.Canvas
 
-	atlas    atlas
-	survey   survey
-	homeward homeward
-	prospect prospect
-	forecast forecast
-	site     site
-	traffic  matching
+	atlas     atlas
+	survey    survey
+	homeward  homeward
+	appraisal appraisal
+	seeker    seeker
+	forecast  forecast
+	site      site
+	traffic   matching
 
-	pilots []pilot // one for each ship, in the same order
-	// income is what a ship has lately mined in a turn, and so the price of time.
-	income float32
-	// shipWorth is what one ship will still deliver.
-	shipWorth float32
-	commands  halite.Commands
+	pilots   []pilot // one for each ship, in the same order
+	commands halite.Commands
 }
 
 // New returns the bot.
@@ -71,14 +71,27 @@ func (b *bot) Act(view halite.Observation) halite.Commands {
 	if b.atlas.next == nil {
 		b.prepare()
 	}
+
+	// What is there, and what will the enemies do?
 	b.muster()
-	b.surveyMap()
-	b.valueShips()
+	b.surveyShips()
 	b.forecastEnemies()
-	budget := view.Me.Bank - b.planDropoff()
+
+	// What are time and ships worth, and what shall the bank buy?
+	b.keepAccounts()
+	b.valueShips()
+	b.measureWayHome()
+	const reviewEvery = 4 // the map changes slowly
+	if view.Turn()%reviewEvery == 0 {
+		b.surveyHalite()
+		b.reviewSite()
+	}
+	spawning := view.Me.Bank-b.fundSite() >= view.Constants().ShipCost && b.shipWouldPay()
+
+	// Where shall each ship go, and by which move?
 	b.chartWayHome()
+	b.appraiseCells()
 	b.assignTargets()
-	spawning := budget >= view.Constants().ShipCost && b.shipWouldPay()
 	b.moveFleet(spawning)
 	if spawning && b.traffic.free(b.atlas.cell(view.Me.Shipyard)) {
 		b.commands = append(b.commands, halite.Spawn())
@@ -98,7 +111,8 @@ func (b *bot) prepare() {
 	b.atlas = newAtlas(view.Grid)
 	b.survey = newSurvey(view)
 	b.homeward = newHomeward(view.Cells())
-	b.prospect = newProspect(view.Grid, &b.tuning)
+	b.appraisal = newAppraisal(view.Grid)
+	b.seeker = newSeeker(view.Grid, b.survey.extracted, &b.tuning)
 	b.forecast = newForecast(view)
 	b.site = site{cell: nowhere, scores: make([]float32, view.Cells())}
 	b.traffic = newMatching(view.Cells())
@@ -106,9 +120,9 @@ func (b *bot) prepare() {
 	b.income = firstIncome * float32(view.TotalHalite()) / float32(view.Cells())
 }
 
-// muster matches the pilots to the ships that are afloat, and notes what they have mined.
+// muster matches the pilots to the ships that are afloat.
 func (b *bot) muster() {
-	ships, mined := b.view.Me.Ships, 0
+	ships := b.view.Me.Ships
 	b.pilots = kit.Muster(b.pilots, ships, func(p *pilot) int { return p.ship.ID })
 	for i, ship := range ships {
 		cell := b.atlas.cell(ship.Position)
@@ -116,14 +130,9 @@ func (b *bot) muster() {
 			b.pilots = append(b.pilots, pilot{target: cell})
 		}
 		p := &b.pilots[i]
-		mined += max(0, ship.Cargo-p.ship.Cargo)
-		p.ship, p.cell = ship, cell
-		if ship.Cargo == 0 || p.errand == building {
+		p.ship, p.cell, p.mined = ship, cell, max(0, ship.Cargo-p.ship.Cargo)
+		if ship.Cargo == 0 {
 			p.errand = mining
 		}
-	}
-	if len(ships) > 0 {
-		const memory, least = 25, 2
-		b.income = max(least, b.income+(float32(mined)/float32(len(ships))-b.income)/memory)
 	}
 }

@@ -2,24 +2,16 @@ package champion
 
 import "github.com/scrim/scrim/games/halite"
 
-// salvageShare estimates the share of the wreck that this player would collect if two ships met on a cell.
-func (b *bot) salvageShare(own, enemy *halite.Ship, cell int32) float32 {
-	at := b.atlas.places[cell]
-	if owner, onBase := b.view.BaseOwner(at); onBase {
-		if owner == own.Owner {
-			return 1
-		}
-		return 0
-	}
-	// Neither of the two will be there to collect.
+// bystanders returns the presence of each side at a cell, less the two ships that would sink there.
+func (b *bot) bystanders(own, enemy *halite.Ship, cell int32) (friends, foes float32) {
 	without := func(ship *halite.Ship, presence []float32) float32 {
 		gone := b.presence(ship)
-		if ship.Position != at {
+		if ship.Position != b.atlas.places[cell] {
 			gone *= b.presenceDecay
 		}
 		return max(0, presence[cell]-float32(gone))
 	}
-	return control(without(own, b.survey.friends), without(enemy, b.survey.foes))
+	return without(own, b.survey.friends), without(enemy, b.survey.foes)
 }
 
 // control is the share of an area that goes to the friends. It rises faster than their numbers do.
@@ -31,17 +23,35 @@ func control(friends, foes float32) float32 {
 
 // collisionValue is what this player gains on its rivals if two ships meet on a cell.
 func (b *bot) collisionValue(own, enemy *halite.Ship, cell int32) float32 {
-	share := b.salvageShare(own, enemy, cell)
+	ours, theirs := b.salvaged(own, enemy, cell)
+	ours -= float32(own.Cargo) + float32(b.shipWorth*(b.shipCare+float32(b.scarcityCare*b.scarcity)))
+	theirs -= float32(enemy.Cargo) + b.shipWorth + float32(b.cellStake*min(b.halite(cell), b.room(enemy)))
+	return ours - float32(b.rivalry*theirs)
+}
+
+// salvaged estimates what each side would get out of the wreck. Under inspiration that is more than went down.
+func (b *bot) salvaged(own, enemy *halite.Ship, cell int32) (ours, theirs float32) {
+	wreck := float32(own.Cargo + enemy.Cargo)
+	if owner, onBase := b.view.BaseOwner(b.atlas.places[cell]); owner == own.Owner {
+		return wreck, 0
+	} else if onBase {
+		return 0, wreck
+	}
 	// A wreck is worth less when there is hardly time to bring it home.
 	const salvageTurns = 10
-	spare := float32(b.view.TurnsLeft()-int(b.homeward.distance[cell])) / salvageTurns
-	wreck := float32(own.Cargo+enemy.Cargo) * b.salvage * min(1, max(0, spare))
-	if b.homeward.isBase(cell) {
-		wreck = float32(own.Cargo + enemy.Cargo)
+	wreck *= min(1, max(0, float32(b.view.TurnsLeft()-int(b.homeward.distance[cell]))/salvageTurns))
+	friends, foes := b.bystanders(own, enemy, cell)
+	share, bonus := control(friends, foes), b.survey.bonus*b.salvageBonus
+	worth := func(inspirers float32) float32 {
+		return wreck * (b.salvage + float32(bonus*crowded(inspirers, b.salvageCrowd)))
 	}
-	ours := float32(share*wreck) - float32(own.Cargo) - float32(b.shipWorth*b.shipCare)
-	theirs := float32((1-share)*wreck) - float32(enemy.Cargo) - b.shipWorth
-	return ours - float32(b.rivalry*theirs)
+	return float32(share * worth(foes)), float32((1 - share) * worth(friends))
+}
+
+// crowded turns a presence into a chance of inspiration, which is a half at the presence even.
+func crowded(presence, even float32) float32 {
+	squared := float32(presence * presence)
+	return squared / (squared + float32(even*even))
 }
 
 // risk is what a ship expects to lose by ending the turn on a cell. It is negative where ramming pays.

@@ -22,7 +22,7 @@ func (b *bot) drawThinking() {
 func (b *bot) drawFields(sketch kit.Sketch) {
 	const amountSteps, shareSteps = 0.1, 8
 	worth, share := make([]float32, b.view.Cells()), make([]float32, b.view.Cells())
-	for i, l := range b.prospect.lodes {
+	for i, l := range b.appraisal.lodes {
 		worth[i], share[i] = l.now, control(b.survey.friends[i], b.survey.foes[i])
 	}
 	sketch.Heat("worth", worth, amountSteps)
@@ -37,7 +37,7 @@ func (b *bot) drawPlan(sketch kit.Sketch, p *pilot) {
 	route := []halite.Position{p.ship.Position}
 	switch {
 	case p.errand == returning || p.errand == finishing:
-		for cell := p.cell; b.homeward.toll[cell] < never && len(route) <= b.view.Cells(); {
+		for cell := p.cell; b.homeward.cost[cell] > 0; {
 			for _, to := range b.atlas.next[cell] {
 				if b.homeward.cost[to] < b.homeward.cost[cell] {
 					cell = to

@@ -34,9 +34,9 @@ type traits [traitCount]float32
 
 // firstImpression is the weight of each trait before an opponent has been watched.
 var firstImpression = traits{
-	stays: -1.5, staysOnRichest: 6, staysAgain: 0.3, staysFull: -2, staysWithEdge: 1,
-	movesToRicher: 2, movesOn: 0.7, movesBack: -0.7, movesHomeLaden: 2, movesOntoFleet: -0.5,
-	entersContested: -1, entersWithEdge: 1, entersInControl: 1, rams: -2.5, ramsWithEdge: 1.5, ramsInControl: 1,
+	stays: -0.4, staysOnRichest: 6, staysAgain: 0.8, staysFull: -1.3, staysContested: -0.5, staysWithEdge: 0.5, staysInControl: 0.3,
+	movesToRicher: 1.2, movesOn: 0.4, movesBack: -0.8, movesHomeLaden: 1.4, movesOntoFleet: -0.1,
+	entersContested: -1, entersWithEdge: 1.1, entersInControl: 1.1, rams: -1.3, ramsWithEdge: 2.5, ramsInControl: 1.5,
 }
 
 // forecast predicts the moves of enemy ships near ours, by a softmax over the
@@ -45,7 +45,7 @@ type forecast struct {
 	odds    [][moves]float32 // by the enemy's cell
 	weights []traits         // by seat
 	guesses []guess          // made last turn
-	// sightings holds each ship's id and move, by the cell where it was last turn.
+	// sightings holds 1 + the id of the enemy on each cell, and earlier the same for the last turn.
 	sightings, earlier []int32
 }
 
@@ -70,15 +70,9 @@ func (b *bot) forecastEnemies() {
 	f.guesses = f.guesses[:0]
 	f.sightings, f.earlier = f.earlier, f.sightings
 	clear(f.sightings)
-	for seat := range b.view.Players() {
-		if seat == b.view.Me.Seat {
-			continue
-		}
-		ships := b.view.Players()[seat].Ships
-		for i := range ships {
-			f.sightings[b.view.Index(ships[i].Position)] = int32(ships[i].ID + 1)
-			b.predict(&ships[i])
-		}
+	for _, enemy := range b.survey.enemies {
+		f.sightings[b.view.Index(enemy.Position)] = int32(enemy.ID + 1)
+		b.predict(enemy)
 	}
 }
 
@@ -134,7 +128,7 @@ func (b *bot) contender(cell int32) (lightest *halite.Ship) {
 // describeErrand fills in the traits that have to do with mining and going home.
 func (b *bot) describeErrand(enemy *halite.Ship, t *[moves]traits) {
 	const fullAt, ladenAt, scarce = 0.94, 0.8, 10
-	next, load := &b.atlas.next[b.view.Index(enemy.Position)], float32(enemy.Cargo)/b.survey.hold
+	next, load := &b.atlas.next[b.view.Index(enemy.Position)], b.load(enemy)
 	homeDistance := func(cell int32) int {
 		nearest := b.view.Cells()
 		for base := range b.view.Players()[enemy.Owner].Bases() {
@@ -176,6 +170,7 @@ func (b *bot) describeErrand(enemy *halite.Ship, t *[moves]traits) {
 
 // describeContest fills in the traits of a move to a cell that our ship can reach as well.
 func (b *bot) describeContest(enemy, own *halite.Ship, cell int32, t *traits) {
+	// Each kind of move has three traits in a row: itself, times the edge in cargo, and times control.
 	first := entersContested
 	switch b.atlas.places[cell] {
 	case enemy.Position:
@@ -186,7 +181,7 @@ func (b *bot) describeContest(enemy, own *halite.Ship, cell int32, t *traits) {
 	const clearEdge = 0.4 // of a hold
 	t[first] = 1
 	t[first+1] = min(1, max(-1, float32(own.Cargo-enemy.Cargo)/(clearEdge*b.survey.hold)))
-	t[first+2] = min(1, max(-1, float32(4*(0.5-b.salvageShare(own, enemy, cell)))))
+	t[first+2] = min(1, max(-1, float32(4*(0.5-control(b.bystanders(own, enemy, cell))))))
 }
 
 // learn takes one step of gradient ascent on the likelihood of what a ship did.

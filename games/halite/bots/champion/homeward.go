@@ -57,32 +57,18 @@ func (b *bot) chartWayHome() {
 	for i, amount := range b.view.Map() {
 		h.cost[i], h.toll[i] = never, step+float32(float32(amount)*s.burnt)
 	}
-	for _, player := range b.view.Players() {
-		if player.Seat == b.view.Me.Seat {
-			continue
-		}
-		for i := range player.Ships {
-			enemy := &player.Ships[i]
-			cell := b.atlas.cell(enemy.Position)
-			danger := float32(b.dangerCost * b.presence(enemy) * (1 - control(s.friends[cell], s.foes[cell])))
-			for _, near := range b.atlas.next[cell] {
-				h.toll[near] += danger
-			}
-		}
-	}
-	settle := func(cell int32) {
-		// A base in a rich area is worth a detour, since the next trip starts there.
-		const lastTrips = 50
-		h.cost[cell], h.toll[cell] = 0, never
-		if b.view.TurnsLeft() > lastTrips {
-			h.cost[cell] = -b.basePull * s.richness[cell]
+	for _, enemy := range s.enemies {
+		cell := b.atlas.cell(enemy.Position)
+		danger := float32(b.dangerCost * b.presence(enemy) * (1 - control(s.friends[cell], s.foes[cell])))
+		for _, near := range b.atlas.next[cell] {
+			h.toll[near] += danger
 		}
 	}
 	for base := range b.view.Me.Bases() {
-		settle(b.atlas.cell(base))
+		h.cost[b.view.Index(base)] = 0
 	}
 	if b.site.funded {
-		settle(b.site.cell)
+		h.cost[b.site.cell] = 0
 	}
 	// Sweeps out, in and out again find all but the most winding ways, at a fraction of the cost of Dijkstra's method.
 	for _, cell := range h.order {
@@ -97,16 +83,10 @@ func (b *bot) chartWayHome() {
 }
 
 func (b *bot) relax(cell int32) {
-	cost, next := b.homeward.cost, &b.atlas.next[cell]
-	cost[cell] = min(cost[cell], b.homeward.toll[cell]+min(min(cost[next[1]], cost[next[2]]), min(cost[next[3]], cost[next[4]])))
-}
-
-// mustFinish reports whether a ship has to leave now to be home by the end.
-func (b *bot) mustFinish(p *pilot) bool {
-	return b.view.TurnsLeft() <= int(b.homeward.distance[p.cell])+b.finishMargin()
-}
-
-// finishMargin allows for the queue at the bases.
-func (b *bot) finishMargin() int {
-	return int(b.returnMargin + b.queueMargin*float32(len(b.pilots))/float32(b.homeward.bases))
+	cost, toll := b.homeward.cost, b.homeward.toll[cell]
+	cheapest := cost[cell]
+	for _, to := range b.atlas.next[cell][1:] {
+		cheapest = min(cheapest, toll+cost[to])
+	}
+	cost[cell] = cheapest
 }

@@ -29,7 +29,7 @@ func (b *bot) moveFleet(spawning bool) {
 	}
 	for i := range b.pilots {
 		p, d := &b.pilots[i], b.traffic.choice(i)
-		if p.waited++; p.costs[d] <= slices.Min(p.costs[:])+b.income/4 {
+		if p.waited++; p.costs[d] <= slices.Min(p.costs[:])+float32(b.income/4) {
 			p.waited = 0
 		}
 		if d != halite.Still {
@@ -84,7 +84,7 @@ func (b *bot) priceWayHome(p *pilot) {
 func (b *bot) priceLeaving(p *pilot) {
 	loss := float32(b.holdFast*b.yield(p)) + b.fuel(p.cell)
 	for d, to := range b.atlas.next[p.cell] {
-		here, there := b.prospect.lodes[p.cell].now, b.prospect.lodes[to].now
+		here, there := b.halite(p.cell), b.halite(to)
 		p.costs[d] = loss + b.income*here/(here+there+1)
 	}
 	p.costs[halite.Still] = 0
@@ -96,8 +96,7 @@ func (b *bot) priceWayOut(p *pilot) {
 	for d, to := range next {
 		p.costs[d] = step + step + b.fuel(to)
 	}
-	const leastDelay = 0.2
-	p.costs[halite.Still] = max(leastDelay*step, step-float32(b.waitingYield*b.yield(p)))
+	p.costs[halite.Still] = step
 	across, down := b.view.Towards(p.ship.Position, b.atlas.places[p.target])
 	if across == halite.Still || down == halite.Still {
 		p.costs[max(across, down)] = 0
@@ -121,7 +120,7 @@ func (b *bot) fuelAcrossLessDown(target int32, backAcross, backDown halite.Direc
 				row[x] = row[x-1]
 			}
 			row[x] += b.fuel(cell)
-			if l := &b.prospect.lodes[cell]; l.claimDistance == 0 || b.enemyAt(cell) != nil {
+			if l := &b.appraisal.lodes[cell]; l.claimDistance == 0 || b.enemyAt(cell) != nil {
 				row[x] += float32(b.obstacleCost * b.income)
 			}
 		}
