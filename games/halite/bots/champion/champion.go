@@ -131,7 +131,8 @@ func (b *bot) muster() {
 		}
 		p := &b.pilots[i]
 		p.ship, p.cell, p.mined = ship, cell, max(0, ship.Cargo-p.ship.Cargo)
-		if ship.Cargo == 0 {
+		// A builder is still afloat if its command was not played, as when a replay is resumed.
+		if ship.Cargo == 0 || p.errand == building {
 			p.errand = mining
 		}
 	}

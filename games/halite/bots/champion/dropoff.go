@@ -59,23 +59,28 @@ func (b *bot) fundSite() (reserve int) {
 	if s.funded = false; s.cell == nowhere {
 		return 0
 	}
+	// The builder is the nearest ship that is on its way there or, failing that, one that has yet to fill up.
 	inbound, soonest := 0, float32(view.TurnsLeft())
+	builderCargo, builderDistance := int(b.returnAt*b.survey.hold), view.Cells()
 	for i := range b.pilots {
 		p := &b.pilots[i]
 		distance := b.atlas.distance(p.cell, s.cell)
-		if price := view.DropoffPrice(&p.ship); distance == 0 && price <= view.Me.Bank {
+		switch price := view.DropoffPrice(&p.ship); {
+		case distance == 0 && price <= view.Me.Bank:
 			b.commands = append(b.commands, halite.Construct(p.ship.ID))
 			p.errand, s.funded = building, true
 			return price
-		}
-		if distance < int(b.homeward.distance[p.cell]) {
+		case distance < int(b.homeward.distance[p.cell]):
 			// Income is a mean over travel too, so a ship that is mining fills at about twice that.
 			soonest = min(soonest, float32(distance)+b.room(&p.ship)/(2*b.income))
-		} else if p.errand == returning {
+			if p.errand == returning && distance < builderDistance {
+				builderCargo, builderDistance = p.ship.Cargo, distance
+			}
+		case p.errand == returning:
 			inbound += p.ship.Cargo
 		}
 	}
-	price := view.Constants().DropoffCost - int(b.halite(s.cell)) - int(b.returnAt*b.survey.hold)
+	price := view.Constants().DropoffCost - int(b.halite(s.cell)) - builderCargo
 	s.funded = view.Me.Bank+inbound >= price
 	// What the fleet will bring in before the first ship is there need not be saved now.
 	return max(0, price-int(b.savingTrust*soonest*b.income*float32(len(b.pilots))))

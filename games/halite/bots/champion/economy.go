@@ -41,6 +41,10 @@ func (b *bot) valueShips() {
 	turns := max(0, float32(view.TurnsLeft())-b.spawnLag)
 	mined := 1 - float32(portable.Exp(float64(-b.miningPace*afloat*turns/cells)))
 	b.shipWorth = (b.shipYield + float32(b.inspiredYield*b.survey.bonus*b.inspired)) * pool * mined / afloat
+	if len(view.Players()) == 1 {
+		// With nobody to take halite from, a ship adds only what would otherwise be left.
+		b.shipWorth *= 1 - mined
+	}
 	fair := afloat / float32(len(view.Players()))
 	b.scarcity = (fair - float32(len(b.pilots))) / (fair + 1)
 }

@@ -1,6 +1,7 @@
 package champion
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/scrim/scrim/games/halite"
@@ -29,7 +30,8 @@ func (b *bot) moveFleet(spawning bool) {
 	}
 	for i := range b.pilots {
 		p, d := &b.pilots[i], b.traffic.choice(i)
-		if p.waited++; p.costs[d] <= slices.Min(p.costs[:])+float32(b.income/4) {
+		const slight = 0.25 // of a turn's income
+		if p.waited++; p.costs[d] <= slices.Min(p.costs[:])+float32(slight*b.income) {
 			p.waited = 0
 		}
 		if d != halite.Still {
@@ -105,11 +107,13 @@ func (b *bot) priceWayOut(p *pilot) {
 	offset := b.view.Offset(p.ship.Position, b.atlas.places[p.target])
 	width, height := max(offset.X, -offset.X), max(offset.Y, -offset.Y)
 	// Going along the longer axis keeps more ways open.
-	lean := b.fuelAcrossLessDown(p.target, opposite[across], opposite[down], width, height) + float32(b.axisBias*float32(min(1, max(-1, height-width))))
+	lean := float32(b.axisBias * float32(cmp.Compare(height, width)))
+	lean += b.fuelAcrossLessDown(p.target, opposite[across], opposite[down], width, height)
 	p.costs[across], p.costs[down] = min(step, max(0, lean)), min(step, max(0, -lean))
 }
 
-// fuelAcrossLessDown compares the cheapest direct ways to a target that begin along each axis. It works back from the target.
+// fuelAcrossLessDown compares the cheapest direct ways to a target that begin along each axis.
+// It works back from the target, row by row, and counts ships in the way as fuel.
 func (b *bot) fuelAcrossLessDown(target int32, backAcross, backDown halite.Direction, width, height int) float32 {
 	var memory [halite.MaxSide/2 + 1]float32
 	row, viaDown := memory[:width+1], float32(0)

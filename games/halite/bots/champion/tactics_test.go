@@ -91,7 +91,7 @@ func TestShipsCrashHomeTogetherOnTheLastTurn(t *testing.T) {
 func TestTheForecastLearnsWhetherAnOpponentRams(t *testing.T) {
 	chanceAfterWatching := func(move halite.Direction) float32 {
 		b := New(game.Setup{}).(*bot)
-		for range 30 {
+		for range 100 {
 			// Our ship has no fuel to get away.
 			state := scene(t, 300, map[halite.Position]int{at(16, 5): 500}, []halite.Ship{ship(16, 5, 0), ship(2, 28, 0)}, []halite.Ship{ship(17, 5, 10), ship(28, 28, 0)})
 			b.pilots, b.forecast.guesses = nil, nil
