@@ -23,7 +23,7 @@ func (b *bot) drawFields(sketch kit.Sketch) {
 	const amountSteps, shareSteps = 0.1, 8
 	worth, share := make([]float32, b.view.Cells()), make([]float32, b.view.Cells())
 	for i, l := range b.appraisal.lodes {
-		worth[i], share[i] = l.now, control(b.survey.friends[i], b.survey.foes[i])
+		worth[i], share[i] = max(0, l.now), control(b.survey.friends[i], b.survey.foes[i])
 	}
 	sketch.Heat("worth", worth, amountSteps)
 	sketch.Heat("control", share, shareSteps)
