@@ -25,7 +25,7 @@ func (b *bot) draw(order kart.Order) {
 	outlook, me := b.judge(b.route), &b.view.Me
 	pen := b.canvas.Layer("route")
 	drawPath(pen, func(tick int) kart.Vec { return b.trail[tick].Pos })
-	pen.Note(fmt.Sprintf("The route is worth %+.2f balloons", outlook.value))
+	pen.Note(fmt.Sprintf("The route scores %+.2f", outlook.value))
 	for i := range b.rivals {
 		r := &b.rivals[i]
 		path := &r.ownWay
@@ -48,11 +48,11 @@ func (b *bot) draw(order kart.Order) {
 	}
 }
 
-// drawDanger outlines, ahead of an enemy and behind it, where the own kart could not escape its shell.
+// drawDanger outlines, ahead of an enemy and behind it, where the own kart expects not to escape its shell.
 func (b *bot) drawDanger(r *rival) {
 	const segments = 6
 	way := b.view.Me.Pos.Sub(r.Pos)
-	reach := sureReach(b.view.Me.Heading.Dot(way) / max(way.Len(), 1))
+	reach := b.margin + sureReach(b.view.Me.Heading.Dot(way)/max(way.Len(), 1))
 	opening := kart.Vec{X: sureAim, Y: math.Sqrt(1 - sureAim*sureAim)}.Angle()
 	for _, facing := range [...]float64{r.Direction, r.Direction + math.Pi} {
 		outline := []draw.Point{point(r.Pos)}

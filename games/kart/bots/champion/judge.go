@@ -22,7 +22,7 @@ func (b *bot) judge(r route) outlook {
 	me := b.view.Me
 	switch {
 	case o.struck:
-		o.value--
+		o.value -= b.hit
 	case o.mustParry:
 		me.Shells, me.Cooldown = me.Shells-kart.ShotAtShellPrice, kart.CooldownTicks
 		o.value -= b.shellWorth(me.Shells) + b.shellWorth(me.Shells+1)

@@ -2,13 +2,13 @@ package champion
 
 import "github.com/scrim/scrim/game"
 
-// params are in balloons where they give a worth or a cost: being hit costs 1.
+// params gives worths and costs on one scale, on which a sure shot is about 1.
 type params struct {
 	tries    int
 	patience float64
 
 	caution, margin, fade, cone, distraction, unarmed float64
-	crowdFear, wall, wallRange                        float64
+	hit, crowdFear, wall, wallRange                   float64
 
 	aggression, pursuit, standoff float64
 	shell, satiety, contested     float64
@@ -22,6 +22,7 @@ func newParams(p *game.Params) params {
 		tries:    p.Int("tries", 10, 1, 40, "new routes that it tries each tick"),
 		patience: p.Float("patience", 0.94, 0.9, 0.995, "what a gain or a risk keeps of its weight for each tick that it is away"),
 
+		hit:         p.Float("hit", 3, 0, 8, "cost of a route on which a shell in flight hits it"),
 		caution:     p.Float("caution", 0.9, 0, 3, "cost of standing in an enemy's sure shot"),
 		margin:      p.Float("margin", -3, -10, 6, "distance that it adds to an enemy's reach"),
 		fade:        p.Float("fade", 2, 0.5, 12, "distance over which a shot goes from sure to hopeless"),

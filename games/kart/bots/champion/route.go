@@ -72,7 +72,7 @@ func (b *bot) newLeg(from kart.Vec) leg {
 	switch kind := b.dice.IntN(16); {
 	case kind == 0:
 		return leg{to: from, halt: true}
-	case kind < 7:
+	case kind < 7 && len(b.prizes) > 0:
 		nearest := b.prizes[b.dice.IntN(len(b.prizes))].at
 		for range 3 {
 			if box := b.prizes[b.dice.IntN(len(b.prizes))].at; box != from && distance(box, from) < distance(nearest, from) {
