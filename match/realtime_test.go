@@ -4,12 +4,14 @@ package match_test
 
 import (
 	"errors"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/scrim/scrim/game"
 	"github.com/scrim/scrim/games/kart"
 	"github.com/scrim/scrim/match"
+	"github.com/scrim/scrim/replay"
 )
 
 // playTicks plays the start of a real-time match between scripts, and returns its faults and how long the ticks took.
@@ -51,5 +53,33 @@ func TestCrashesDoNotHoldUpRealTime(t *testing.T) {
 	// Waiting for the four to exit would take 800 ms.
 	if faults, elapsed := playTicks(t, 3, mute, mute, mute, mute); len(faults) != 4 || elapsed > 800*time.Millisecond {
 		t.Errorf("%+v after %v", faults, elapsed)
+	}
+}
+
+// sleeper holds a match up after each turn, and keeps the actions of seat 0.
+type sleeper struct {
+	replay.Spectator
+	actions []string
+}
+
+func (*sleeper) Begin(replay.Header) error { return nil }
+
+func (s *sleeper) Turn(turn *replay.Turn) error {
+	if turn.Number > 0 {
+		s.actions = append(s.actions, *turn.Actions[0])
+	}
+	if time.Sleep(2 * kart.Game().Tick); turn.Number == 6 {
+		return errors.New("enough")
+	}
+	return nil
+}
+
+func TestATickAfterAPauseHasItsFullTime(t *testing.T) {
+	var pauses sleeper
+	bot := match.Player[*kart.View, kart.Order]{Program: shell(`while read state; do sleep 0.01; echo '{"order":{"fireAt":9}}'; done`)}
+	_, _ = match.Play(t.Context(), kart.Game(), match.Config{Realtime: true, Spectator: &pauses}, bot, bot)
+	// Without time, all but the first would miss their tick. A loaded machine may lose a few.
+	if answered := strings.Count(strings.Join(pauses.actions, ""), "fireAt"); answered < 3 {
+		t.Errorf("%q", pauses.actions)
 	}
 }

@@ -192,7 +192,8 @@ func (m *running[S, O, A]) playTurn(ctx context.Context, acting game.Seats) erro
 		turn.Actions[i] = none
 	}
 	turn.Answered, turn.Faults = 0, turn.Faults[:0]
-	if m.Realtime && m.tickEnds.IsZero() && turn.Number >= len(m.Past) {
+	// This starts the clock. After a pause, or a stall of the machine, there is nothing to catch up with.
+	if m.Realtime && turn.Number >= len(m.Past) && time.Now().After(m.tickEnds) {
 		m.tickEnds = time.Now().Add(m.Game.Tick)
 	}
 
@@ -268,10 +269,6 @@ func (m *running[S, O, A]) relive() error {
 // keepPace waits for the end of the tick. The next is counted from then, so that delays do not add up.
 func (m *running[S, O, A]) keepPace() {
 	time.Sleep(time.Until(m.tickEnds))
-	// After a stall of the machine there is nothing to catch up with.
-	if time.Since(m.tickEnds) > m.Game.Tick {
-		m.tickEnds = time.Now()
-	}
 	m.tickEnds = m.tickEnds.Add(m.Game.Tick)
 }
 

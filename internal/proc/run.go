@@ -11,7 +11,8 @@ import (
 // Run runs a program with no input until it ends, and then kills whatever it
 // left running. Unlike os/exec it does not wait for a daemon that holds the pipes.
 func Run(ctx context.Context, command Command, stdout, stderr io.Writer) error {
-	const exitCheck, quickChecks = 5 * time.Millisecond, 1000
+	const firstCheck, laterCheck, quickChecks = 5 * time.Millisecond, 100 * time.Millisecond, 1000
+	began := time.Now()
 	process, err := Start(command)
 	if err != nil {
 		return err
@@ -40,7 +41,8 @@ func Run(ctx context.Context, command Command, stdout, stderr io.Writer) error {
 			quick--
 			giveWay()
 		default:
-			err = poller.Wait(interests, exitCheck)
+			// An exit closes the pipes, unless a daemon holds them, so a long wait delays only that case.
+			err = poller.Wait(interests, min(firstCheck+time.Since(began), laterCheck))
 		}
 		if err = errors.Join(err, forward(Stdout, stdout), forward(Stderr, stderr), ctx.Err()); err != nil {
 			return err

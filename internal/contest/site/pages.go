@@ -90,10 +90,16 @@ func (s *Server) front(w http.ResponseWriter, r *http.Request) error {
 	}
 	data := map[string]any{
 		"Info": info, "Address": "http" + secure + "://" + r.Host, "Languages": kits.Languages(info.Name),
-		"Status": s.contest.Status(), "Seats": s.contest.Seats, "Options": s.contest.Options,
+		"Status": s.contest.Status(), "Seats": s.contest.Seats,
 	}
 	if own.Handler != nil {
 		data["Own"] = own.Scheme + secure + "://" + r.Host + own.Path
+	}
+	var options []string
+	for _, option := range info.Options {
+		if value, set := s.contest.Options[option.Name]; set {
+			options = append(options, option.Name+"="+option.Brief(value))
+		}
 	}
 	var rules []paragraph
 	for text := range strings.SplitSeq(kits.Rules(info.Name), "\n\n") {
@@ -102,7 +108,7 @@ func (s *Server) front(w http.ResponseWriter, r *http.Request) error {
 			rules = append(rules, paragraph{Text: strings.TrimSpace(strings.ReplaceAll(text, "\n"+indent, "\n")), Code: strings.HasPrefix(text, indent)})
 		}
 	}
-	data["Rules"] = rules
+	data["Options"], data["Rules"] = options, rules
 	return render(w, "front.html", info.Title, "", data)
 }
 
