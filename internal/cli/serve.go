@@ -130,11 +130,12 @@ func (s *serveCommand) announce(out *report, server *site.Server, status contest
 	} else if s.site.Certificate == nil {
 		out.printf("Keys cross the network unencrypted. On one that you do not trust, add --tls-cert and --tls-key.\n")
 	}
-	if status.Registered > 0 {
+	switch {
+	case status.Registered > 0:
 		out.printf("Taken up again in phase %q. Teams: %d; matches played: %d.\n", status.Phase, status.Registered, status.Finished)
-	} else if s.dir == defaultDir {
+	case s.dir == defaultDir:
 		out.printf("Make keys for the teams, in this folder, with: scrim keys --count 20\n")
-	} else {
+	default:
 		out.printf("Make keys for the teams with: scrim keys --count 20 --dir %s\n", s.dir)
 	}
 }

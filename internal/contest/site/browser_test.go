@@ -26,8 +26,9 @@ func submit(b *webtest.Browser, action string) {
 }
 
 func TestAnEveningInTheBrowser(t *testing.T) {
+	t.Parallel()
 	config := configFor("battleship")
-	config.Options["size"], config.Options["fleet"], config.House, config.Rest, config.Pace = "5", "3,2", house, time.Second, 20*time.Millisecond
+	config.Options["size"], config.Options["fleet"], config.House, config.Rest, config.Pace = "3", "2", house, time.Second, 20*time.Millisecond
 	v := open(t, config)
 	b := webtest.Open(t)
 

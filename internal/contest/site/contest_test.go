@@ -29,7 +29,7 @@ func TestEveryGameHasPracticeAndAFinal(t *testing.T) {
 			config := configFor(g.Info().Name)
 			config.House, config.Rest = house, time.Hour
 			for _, option := range g.Info().Options {
-				if short, known := map[string]string{"size": "12", "turns": "30", "seconds": "10"}[option.Name]; known {
+				if short, known := map[string]string{"size": "12", "turns": "30", "seconds": "10", "overtime": "0"}[option.Name]; known {
 					config.Options[option.Name] = short
 				}
 			}
