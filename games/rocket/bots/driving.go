@@ -16,7 +16,7 @@ func clamp(x, limit float64) float64 { return max(-limit, min(x, limit)) }
 func point(v vec) draw.Point { return draw.Point{v.X, v.Y} }
 
 // goalOf returns the middle of the goal line that a team defends.
-func goalOf(team physics.Team) vec { return vec{Y: -team.Attack() * physics.GoalLine} }
+func goalOf(team physics.Team) vec { return vec{Y: -team.Attack()}.Scale(physics.GoalLine) }
 
 // bearing returns the angle from a car's nose to a point, positive to its right.
 func bearing(car *rocket.Car, target vec) float64 {
