@@ -48,6 +48,16 @@ func driveTo(car *rocket.Car, target vec, speed float64) physics.Input {
 	}
 }
 
+// reverseTo is driveTo backwards.
+func reverseTo(car *rocket.Car, target vec, speed float64) physics.Input {
+	const gain, response = 4, 150
+	local := car.Local(target.Sub(car.Pos))
+	return physics.Input{
+		Throttle: clamp(-(speed+car.Vel.Dot(car.Forward))/response, 1),
+		Steer:    clamp(gain*portable.Atan2(local.Y, -local.X), 1),
+	}
+}
+
 // land turns a flying car's wheels down and its nose along a heading. One on its roof jumps to right itself.
 func land(car *rocket.Car, heading vec, turn int) physics.Input {
 	const gain, damping, lying, still = 3, 0.6, 60, 100

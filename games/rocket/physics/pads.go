@@ -57,6 +57,9 @@ var padAt = func() (cells [padCellsY][padCellsX]uint8) {
 // PadWait returns the ticks until a pad is available.
 func (w *World) PadWait(pad int) int { return max(0, int(w.padReady[pad])-w.Tick) }
 
+// SetPadWait makes a pad available after some ticks.
+func (w *World) SetPadWait(pad, ticks int) { w.padReady[pad] = int32(w.Tick + ticks) }
+
 func (w *World) collect(c *Car) {
 	const smallRefill, smallWait, largeWait = 12, 4 * TicksPerSecond, 10 * TicksPerSecond
 	was := c.onPad
@@ -77,7 +80,8 @@ func (w *World) collect(c *Car) {
 	if pad.Large {
 		refill, wait = FullTank, largeWait
 	}
-	c.Boost, w.padReady[number-1] = min(c.Boost+refill, FullTank), int32(w.Tick+wait)
+	c.Boost = min(c.Boost+refill, FullTank)
+	w.SetPadWait(number-1, wait)
 }
 
 // under tests a car's centre against a cylinder or, if it was on the pad already, its bounding box against a box.
