@@ -39,7 +39,8 @@ func wantSame(t *testing.T, a, b *Log, frames int) {
 }
 
 func stamped(line string, seconds float64) string {
-	return fmt.Sprint(`{"time":`, seconds, line[strings.Index(line, ","):])
+	_, rest, _ := strings.Cut(line, ",")
+	return fmt.Sprint(`{"time":`, seconds, ",", rest)
 }
 
 func TestLogsAreAlignedByTime(t *testing.T) {
