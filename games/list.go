@@ -25,6 +25,6 @@ func All() []Game {
 		bind(lux.Game(), luxbots.All(), extras{format: officialFormat{recognise: official.Recognise, verify: official.Verify}}),
 		bind(kart.Game(), kartbots.All(), extras{network: httpapi.Protocol()}),
 		bind(battleship.Game(), battleshipbots.All(), extras{network: socket.Protocol()}),
-		bind(rocket.Game(), rocketbots.All(), extras{format: officialFormat{recognise: logdiff.Recognise, verify: logdiff.Open}}),
+		bind(rocket.Game(), rocketbots.All(), extras{format: officialFormat{recognise: logdiff.Recognise, overlay: logdiff.Overlay}}),
 	}
 }

@@ -15,6 +15,8 @@ type officialFormat struct {
 	recognise func(text []byte) bool
 	// verify takes a spectator that may be nil.
 	verify func(text []byte, spectator replay.Spectator) (replay.Verdict, error)
+	// overlay takes the place of verify for a log, which has states and no actions. It shows several at once, by their names.
+	overlay func(spectator replay.Spectator, names []string, texts [][]byte) error
 }
 
 // recording is a file that has been recognised: scrim's own replay, or else the text of one in an official format.
@@ -32,6 +34,8 @@ func Verify(r io.Reader) (replay.Verdict, error) {
 		return replay.Verdict{}, err
 	case file.own != nil:
 		return file.game.verify(file.own)
+	case file.isLog():
+		return replay.Verdict{}, errors.New("a log holds no actions to simulate again; 'scrim scenario diff' compares it with another")
 	}
 	return file.game.official().verify(file.text, nil)
 }
@@ -45,6 +49,8 @@ func Show(to replay.Spectator, r io.Reader) error {
 		return err
 	case file.own != nil:
 		return file.own.Show(to)
+	case file.isLog():
+		return file.game.official().overlay(to, []string{"log"}, [][]byte{file.text})
 	}
 	verdict, err := file.game.official().verify(file.text, to)
 	if verdict.Difference != nil {
@@ -52,6 +58,28 @@ func Show(to replay.Spectator, r io.Reader) error {
 	}
 	return err
 }
+
+// Overlay shows logs of one game to a spectator at once, by their names.
+func Overlay(to replay.Spectator, names []string, logs []io.Reader) error {
+	var first recording
+	texts := make([][]byte, len(logs))
+	for i, r := range logs {
+		file, err := recognise(r)
+		if i == 0 {
+			first = file
+		}
+		if err == nil && (!file.isLog() || file.game.Info().Name != first.game.Info().Name) {
+			err = errors.New("only logs of one game can be overlaid, and not replays")
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", names[i], err)
+		}
+		texts[i] = file.text
+	}
+	return first.game.official().overlay(to, names, texts)
+}
+
+func (r recording) isLog() bool { return r.own == nil && r.game.official().overlay != nil }
 
 func recognise(r io.Reader) (file recording, err error) {
 	unpacked, err := files.Unpack(r)

@@ -100,7 +100,7 @@ func describeMatch(info game.Info, seed uint64, options game.Options) string {
 	parts := []string{info.Title, fmt.Sprint("seed ", seed)}
 	for _, option := range info.Options {
 		if value := options[option.Name]; value != option.Default && option.Name != game.Players {
-			parts = append(parts, option.Name+"="+value)
+			parts = append(parts, option.Name+"="+option.Brief(value))
 		}
 	}
 	return strings.Join(parts, ", ")

@@ -19,11 +19,12 @@ func scenarioCommands() []*cobra.Command {
 		Use:   "scenario",
 		Short: "Run tests of Rocket League's physics, and compare their logs",
 		Example: "  scrim scenario run jump.json --out jump.log.json\n" +
-			"  scrim scenario diff jump.log.json real.log.json --out report.html",
+			"  scrim scenario diff jump.log.json real.log.json --out report.html\n" +
+			"  scrim view jump.log.json real.log.json",
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error { return command.Help() },
 	}
-	command.AddCommand(newScenarioRun(), newScenarioDiff(), newScenarioView(), &cobra.Command{
+	command.AddCommand(newScenarioRun(), newScenarioDiff(), &cobra.Command{
 		Use:   "schema",
 		Short: "Print the JSON Schema of scenario files",
 		Args:  needs(0, 0, "no arguments"),
@@ -81,7 +82,7 @@ func refuseOverwrite(out string, inputs ...string) error {
 	target, err := os.Stat(out)
 	for _, input := range inputs {
 		if source, missing := os.Stat(input); errors.Join(err, missing) == nil && target.Mode().IsRegular() && os.SameFile(source, target) {
-			return usageError(fmt.Errorf("the output would overwrite %s", input))
+			return usageError(fmt.Errorf("the output would replace the file itself, %s", input))
 		}
 	}
 	return nil

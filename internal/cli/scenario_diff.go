@@ -66,13 +66,7 @@ func (e *eulers) Set(text string) error {
 	return nil
 }
 
-func eulerFlag(command *cobra.Command) *eulers {
-	e := &eulers{logdiff.EulerAuto, logdiff.EulerAuto}
-	command.Flags().Var(e, "euler", "what rotations with the keys x, y and z hold: game, negated or unity")
-	return e
-}
-
-// readLogs reads one log or two, at the same time.
+// readLogs reads the logs at the same time.
 func readLogs(paths []string, forms *eulers) ([]*logdiff.Log, error) {
 	logs, failures := make([]*logdiff.Log, len(paths)), make([]error, len(paths))
 	var group sync.WaitGroup
@@ -100,7 +94,8 @@ func newScenarioDiff() *cobra.Command {
 		Example: "  scrim scenario diff jump.log.json real.log.json --out report.html\n  scrim scenario diff logs/ recorded/ --tolerance 20,velocity=100",
 		Args:    needs(2, 2, "two logs, or two folders of logs"),
 	}
-	limits, forms := tolerances(logdiff.DefaultTolerances()), eulerFlag(command)
+	limits, forms := tolerances(logdiff.DefaultTolerances()), &eulers{logdiff.EulerAuto, logdiff.EulerAuto}
+	command.Flags().Var(forms, "euler", "what rotations with the keys x, y and z hold: game, negated or unity")
 	command.Flags().Var(&limits, "tolerance", "largest errors that count as agreement; N alone is for position")
 	out := command.Flags().String("out", "", "write a report with trajectories and error plots to this HTML `FILE`")
 	asJSON := jsonFlag(command)

@@ -6,12 +6,13 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/cli/browser"
 	"github.com/spf13/cobra"
 	xterm "golang.org/x/term"
 
-	"github.com/scrim/scrim/internal/files"
+	"github.com/scrim/scrim/games"
 	"github.com/scrim/scrim/internal/term"
 	"github.com/scrim/scrim/internal/viewer"
 )
@@ -20,12 +21,13 @@ func newView() *cobra.Command {
 	var config viewer.Config
 	var export string
 	command := &cobra.Command{
-		Use:   "view [REPLAY]",
+		Use:   "view [REPLAY | LOG [LOG]]",
 		Short: "Watch a replay, or follow the lab's runs, in the browser",
 		Long: "Watch a replay in the browser: scrim's or a game's official one, compressed or not.\n" +
+			"It also plays a log of 'scrim scenario', or two overlaid.\n" +
 			"Without one it shows the lab's runs, live while they are going. A replay can be dropped on any page.",
 		Example: "  scrim view game.scrim\n  scrim view game.hlt --export game.html\n  scrim view",
-		Args:    needs(0, 1, "at most one replay"),
+		Args:    needs(0, 2, "at most one replay, or two logs"),
 	}
 	command.Flags().StringVar(&config.Address, "addr", "", "listen on `HOST:PORT` (default loopback)")
 	command.Flags().StringVar(&export, "export", "", "write the replay as one self-contained HTML `FILE`, and exit")
@@ -34,8 +36,8 @@ func newView() *cobra.Command {
 	command.RunE = func(command *cobra.Command, arguments []string) error {
 		return stoppable(func(ctx context.Context) error {
 			switch {
-			case len(arguments) == 1:
-				return viewReplay(ctx, command, opener, config, arguments[0], export)
+			case len(arguments) > 0:
+				return viewFiles(ctx, command, opener, config, arguments, export)
 			case export != "":
 				return usageError(fmt.Errorf("--export needs a replay, as in: scrim view game.scrim --export %s", export))
 			}
@@ -45,47 +47,50 @@ func newView() *cobra.Command {
 	return command
 }
 
-func viewReplay(ctx context.Context, command *cobra.Command, opener *browserFlag, config viewer.Config, path, export string) error {
-	file, err := os.Open(path)
-	if err != nil {
+// viewFiles shows a replay or a log, or several logs overlaid.
+func viewFiles(ctx context.Context, command *cobra.Command, opener *browserFlag, config viewer.Config, paths []string, export string) error {
+	if err := refuseOverwrite(export, paths...); err != nil {
 		return err
 	}
-	defer file.Close()
-	reel := viewer.NewReel(false)
-	go reel.Load(file)
+	var opened []io.Reader
+	var names []string
+	for _, path := range paths {
+		file, err := os.Open(path)
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		opened, names = append(opened, file), append(names, filepath.Base(path))
+	}
+	reel, title := viewer.NewReel(false), strings.Join(paths, " and ")
+	if len(paths) == 1 {
+		go reel.Load(opened[0])
+	} else {
+		if names[0] == names[1] {
+			names = paths
+		}
+		go func() { reel.Close(games.Overlay(reel, names, opened)) }()
+	}
 	ready := reel.Started
 	if export != "" {
 		ready = reel.Closed
 	}
 	if err := ready(ctx); err != nil {
-		return fmt.Errorf("%s: %w", path, err)
+		return fmt.Errorf("%s: %w", title, err)
 	}
 	if export != "" {
-		return exportReel(reel, file, export)
+		if err := writeWhole(export, reel.Export); err != nil {
+			return fmt.Errorf("--export: %w", err)
+		}
+		return nil
 	}
 	go func() {
 		if err := reel.Closed(ctx); err != nil && ctx.Err() == nil {
-			_, _ = fmt.Fprintf(command.ErrOrStderr(), "scrim: only a part of %s is shown: %s\n", term.Line(path), term.Line(err.Error()))
+			_, _ = fmt.Fprintf(command.ErrOrStderr(), "scrim: only a part of %s is shown: %s\n", term.Line(title), term.Line(err.Error()))
 		}
 	}()
-	config.Match, config.Name = reel, filepath.Base(path)
+	config.Match, config.Name = reel, strings.Join(names, " and ")
 	return opener.showUntilInterrupted(ctx, command, config)
-}
-
-func exportReel(reel *viewer.Reel, from *os.File, path string) error {
-	source, _ := from.Stat()
-	if target, err := os.Stat(path); err == nil && os.SameFile(source, target) {
-		return usageError(fmt.Errorf("--export would replace the replay itself, %s", path))
-	}
-	draft, err := files.NewDraft(path)
-	if err != nil {
-		return fmt.Errorf("--export: %w", err)
-	}
-	defer draft.Discard()
-	if err := reel.Export(draft); err != nil {
-		return fmt.Errorf("--export: %w", err)
-	}
-	return draft.Commit()
 }
 
 // browserFlag is --no-open, of every command that starts the viewer.

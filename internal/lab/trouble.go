@@ -97,7 +97,7 @@ func (s *session) example(b *block, number int, kind string) Example {
 	words = append(words, "--seed", strconv.FormatUint(b.seed, 10))
 	for _, name := range slices.Sorted(maps.Keys(b.options)) {
 		if name != game.Players {
-			words = append(words, "--set", name+"="+b.options[name])
+			words = append(words, "--set", name+"="+s.asArgument(name, b.options[name]))
 		}
 	}
 	if s.spec.Referee == nil {
@@ -116,6 +116,20 @@ func (s *session) example(b *block, number int, kind string) Example {
 		e.Replay = path
 	}
 	return e
+}
+
+// asArgument returns an option's value for --set. For a file's content that is the path of a copy in the run's folder.
+func (s *session) asArgument(name, value string) string {
+	if !slices.ContainsFunc(s.game.Info().Options, func(o game.Option) bool { return o.Name == name && o.File }) {
+		return value
+	}
+	folder := s.Store.Folder(s.run.ID)
+	path := filepath.Join(folder, name+".txt")
+	// A copy that cannot be kept is no reason to stop; the command then says which file is missing.
+	if os.MkdirAll(folder, 0o777) == nil {
+		_ = os.WriteFile(path, []byte(value), 0o666)
+	}
+	return path
 }
 
 func keptPath(runs *store.Store, run, index, number int, kind string) string {

@@ -2,7 +2,6 @@ package logdiff
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -74,14 +73,13 @@ func Recognise(text []byte) bool {
 	return bytes.Contains(start, []byte(`"frames"`)) && (bytes.Contains(start, []byte(`"game_cars"`)) || bytes.Contains(start, []byte(`"game_ball"`)))
 }
 
-// Open lets the viewer take a log as it does a replay. Without a spectator there is nothing to do, as a log holds no inputs.
-func Open(text []byte, to replay.Spectator) (replay.Verdict, error) {
-	if to == nil {
-		return replay.Verdict{}, errors.New("a physics log holds no inputs to simulate again; 'scrim scenario diff' compares it with another")
+// Overlay is [Show] for the texts of logs.
+func Overlay(to replay.Spectator, names []string, texts [][]byte) (err error) {
+	logs := make([]*Log, len(texts))
+	for i, text := range texts {
+		if logs[i], err = Parse(text, EulerAuto); err != nil {
+			return fmt.Errorf("%s: %w", names[i], err)
+		}
 	}
-	log, err := Parse(text, EulerAuto)
-	if err != nil {
-		return replay.Verdict{}, err
-	}
-	return replay.Verdict{}, Show(to, []string{"log"}, []*Log{log})
+	return Show(to, names, logs)
 }
