@@ -119,7 +119,7 @@ func travelling(folder string, inputs []string) (paths []string, err error) {
 
 // BundleProgram writes into a folder the bundle of a command that runs in another, such as a referee's.
 func (l Launcher) BundleProgram(ctx context.Context, folder, command, into string) (Bundle, error) {
-	sources, err := l.sourcesOf(ctx, folder, ".gitignore")
+	sources, err := l.sourcesOf(ctx, folder, ".gitignore") // in place of a main file
 	if err != nil {
 		return Bundle{}, err
 	}

@@ -24,7 +24,8 @@ func main() {
 		targets = allTargets
 	}
 	// Without C and without this machine's paths, one commit always gives the same archives.
-	b := builder{root: ".", flags: []string{"-trimpath"}, environment: []string{"CGO_ENABLED=0"}}
+	// The version comes from git, even where GOFLAGS turns that off.
+	b := builder{root: ".", flags: []string{"-trimpath", "-buildvcs=auto"}, environment: []string{"CGO_ENABLED=0"}}
 	paths, err := b.release(*out, targets)
 	for _, path := range paths {
 		fmt.Println(path)
