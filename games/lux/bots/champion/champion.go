@@ -23,6 +23,7 @@ type bot struct {
 	grid
 	clusters []cluster
 	towns    []town
+	ranking  []*town
 	market   market
 	workers  []*worker
 	search   search

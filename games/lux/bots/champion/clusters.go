@@ -71,7 +71,7 @@ func (b *bot) weighClusters() {
 			}
 		}
 		c.grip = cents * cents * ours / (cents*ours + b.intruderWeight*theirs)
-		c.locked = !b.researchedWithin(c.resource, daylight(b.turn))
+		c.locked = b.turnsToResearch(c.resource) > daylight(b.turn)
 		c.seal, c.lure = cents*c.tiles/max(rim, 1), b.lureOf(c)
 	}
 	// Where areas overlap, the cell counts for the cluster that lures most.
@@ -86,11 +86,12 @@ func (b *bot) weighClusters() {
 }
 
 func (b *bot) lureOf(c *cluster) int {
-	if !b.researchedWithin(c.resource, b.researchLead) {
+	if b.turnsToResearch(c.resource) > b.researchLead {
 		return 0
 	}
 	if c.resource == lux.Wood {
-		return c.amount * blend(b.raidLure, b.forestLure, c.grip, cents)
+		// The first workers do better to multiply where they are.
+		return blend(0, c.amount*blend(b.raidLure, b.forestLure, c.grip, cents), len(b.workers), b.settlersFrom)
 	}
 	lure := b.coalLure
 	if c.resource == lux.Uranium {
@@ -99,9 +100,10 @@ func (b *bot) lureOf(c *cluster) int {
 	return c.amount * lure * blend(b.oreRaid, cents, c.grip, cents) / cents
 }
 
-func (b *bot) researchedWithin(r lux.ResourceType, turns int) bool {
+// turnsToResearch returns how long it takes until a resource can be mined, if all our tiles research.
+func (b *bot) turnsToResearch(r lux.ResourceType) int {
 	me := b.view.Me
-	return (r.ResearchNeeded()-me.ResearchPoints)*lux.CityActionCooldown <= turns*me.CityTileCount
+	return ceilDiv(max(0, r.ResearchNeeded()-me.ResearchPoints)*lux.CityActionCooldown, max(1, me.CityTileCount))
 }
 
 // pull is a cluster's vacancy to the worker that is searching: nothing if it has

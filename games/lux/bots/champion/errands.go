@@ -1,6 +1,7 @@
 package champion
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/scrim/scrim/games/lux"
@@ -91,15 +92,22 @@ func (b *bot) weighRest(l *leg) {
 func (b *bot) weighShelter(l *leg, mines bool) {
 	c, t := &b.cells[l.at], b.cells[l.at].town
 	worth := 0
-	if t.dark < nextDawn(l.turn) && t.dark-l.turn < b.duskTurns && c.yield.fuel < t.upkeep && (c.yield.items == 0 || t.dark <= l.turn) {
+	mines = mines && c.yield.items > 0
+	// The worker that mines for a failing town can wait for the last moment.
+	failing := t.dark < nextDawn(l.turn) && t.dark-l.turn < b.duskTurns && c.yield.fuel < t.upkeep
+	if failing && (t.dark <= l.turn || !mines && t.promised(t.dark) < t.needs[0].fuel) {
 		worth = -cents * b.workerWorth
 	}
-	if !mines || c.yield.items == 0 {
+	if !mines {
 		b.offer(l, resting, worth, 0, 0)
 		return
 	}
 	_, wanted := t.fuelWorth(c.yield.over(b.stokeTurns), l.turn)
-	turns := max(1, ceilDiv(wanted, c.yield.fuel))
+	if wanted == 0 {
+		b.offer(l, stoking, worth-b.restTurns*c.yield.cost, 0, 0)
+		return
+	}
+	turns := ceilDiv(wanted, c.yield.fuel)
 	if urgent := ceilDiv(t.needs[0].fuel, c.yield.fuel); urgent > 0 && t.needs[1].price*c.yield.fuel < c.yield.cost {
 		turns = min(turns, urgent)
 	}
@@ -118,11 +126,8 @@ func (b *bot) weighDelivery(l *leg) {
 
 // offer keeps an errand if it is the best so far. Its task is worth that much, and takes that many turns.
 func (b *bot) offer(l *leg, job task, worth, turns, fuel int) {
-	s, c := &b.search, &b.cells[l.at]
-	cluster := c.cluster
-	if l.mine != 0 {
-		cluster = b.cells[l.mine].cluster
-	}
+	s := &b.search
+	cluster := b.cells[cmp.Or(l.mine, l.supplier, l.at)].cluster
 	gain := worth + b.pull(cluster, l.load) - l.cost - s.baseline
 	if old := &s.worker.errand; l.first != 0 {
 		if l.at == old.at && job == old.task {

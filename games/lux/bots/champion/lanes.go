@@ -42,12 +42,12 @@ func (b *bot) shallowest(best, around int) int {
 	return best
 }
 
-// measureDepth spreads out from open ground, where no town is beside, over the cells that are outside every wall.
+// measureDepth spreads out from open ground, which is well clear of our towns, over the cells that are outside every wall.
 func (b *bot) measureDepth() {
 	b.queue = b.queue[:0]
 	for at := range b.cells {
-		if c := &b.cells[at]; c.outside() && !c.besideTown {
-			c.depth, b.queue = 0, append(b.queue, at)
+		if b.cells[at].outside() && b.isClear(at) {
+			b.cells[at].depth, b.queue = 0, append(b.queue, at)
 		}
 	}
 	for i := 0; i < len(b.queue); i++ {
@@ -58,6 +58,26 @@ func (b *bot) measureDepth() {
 			}
 		}
 	}
+}
+
+// isClear reports whether none of our tiles is within two steps of a cell.
+func (b *bot) isClear(at int) bool {
+	for _, offset := range b.reach {
+		if b.cells[at+offset].besideTown {
+			return false
+		}
+	}
+	return true
+}
+
+// flanksLane reports whether a tile on a cell would hem a lane in, and so make it longer.
+func (b *bot) flanksLane(at int) bool {
+	for _, side := range b.sides {
+		if b.cells[at+side].lane {
+			return true
+		}
+	}
+	return false
 }
 
 func (c *cell) outside() bool { return !c.closed && c.town == nil && !c.nearWood }

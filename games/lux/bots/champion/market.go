@@ -5,6 +5,8 @@ import "github.com/scrim/scrim/games/lux"
 // market holds the prices of this turn.
 type market struct {
 	tile, workerTurn int
+	// keep is the share of its tiles' worth that a town's life is worth, and doomed that of a tile which will fall tonight.
+	keep, doomed int
 	// future falls from a hundred cents to none as the end nears, when what is left unused is worth nothing.
 	future int
 	// growth is the same for wood in the forests, which is left to grow for longer if fuel is short.
@@ -19,7 +21,8 @@ func (b *bot) setPrices() {
 	m := &b.market
 	m.future = blend(0, cents, b.harvestEnd-b.turn, b.harvestTurns)
 	m.tile = cents * blend(b.finalTile, blend(b.openingTile, b.middleTile, b.turn, b.openingTurns), m.future, cents)
-	m.workerTurn = blend(b.openingWage, b.wage, b.view.Me.ResearchPoints, b.openingResearch)
+	m.workerTurn = b.afterOpening(b.openingWage, b.wage)
+	m.keep, m.doomed = b.afterOpening(b.openingKeep, b.keepShare), b.afterOpening(b.openingDoomed, b.doomedShare)
 	demand, supply := 0, 1
 	for i := range b.towns {
 		demand += max(0, b.towns[i].lackToEnd(b.turn))
@@ -34,22 +37,28 @@ func (b *bot) setPrices() {
 			fuel += c.amount * (lux.Turns - b.turn) / lux.CycleLength * c.grip / cents
 		}
 		if c.resource == lux.Uranium {
-			fuel = blend(0, fuel, b.view.Me.ResearchPoints, lux.Uranium.ResearchNeeded())
+			fuel = blend(fuel, 0, b.turnsToResearch(lux.Uranium), b.uraniumSight)
 		}
 		supply += fuel * c.grip / (2 * cents)
 	}
 	m.fuel = blend(b.finalFuel, blend(b.cheapFuel, b.dearFuel, demand, 2*supply), m.future, cents)
+	b.triage(supply * b.optimism / cents)
 	m.short, m.growth = demand+lux.Turns > supply, m.future
 	if m.short {
 		m.growth = blend(0, cents, b.harvestEnd+b.shortDelay-b.turn, b.harvestTurns)
 	}
 }
 
+// afterOpening goes from one value to another as research goes on.
+func (b *bot) afterOpening(opening, later int) int {
+	return blend(opening, later, b.view.Me.ResearchPoints, b.openingResearch)
+}
+
 // rateCells adds up what each deposit means to the cells that reach it.
 func (b *bot) rateCells() {
 	for i := range b.clusters {
 		c := &b.clusters[i]
-		minable, soon := b.view.Me.Researched(c.resource), b.researchedWithin(c.resource, b.researchLead)
+		minable, soon := b.view.Me.Researched(c.resource), b.turnsToResearch(c.resource) <= b.researchLead
 		for _, at := range c.deposits {
 			amount := b.cells[at].deposit.Amount
 			if amount == 0 || !soon {
@@ -85,7 +94,7 @@ func (b *bot) price(c *cluster, at int) int {
 		return blend(-b.oreDenial, b.oreKeep*b.market.future/cents, c.grip*c.grip, cents*cents) * c.resource.Fuel()
 	}
 	amount, grip := b.cells[at].deposit.Amount, c.grip
-	thrift := blend(b.openingThrift, b.thrift, b.view.Me.ResearchPoints, b.openingResearch) + b.sealedThrift*c.seal*c.seal/(cents*cents)
+	thrift := b.afterOpening(b.openingThrift, b.thrift) + b.afterOpening(b.openingSealed, b.sealedThrift)*c.seal*c.seal/(cents*cents)
 	price := max(0, b.woodPrice+thrift*(lux.MaxWood-amount)/(amount+lux.Wood.CollectionRate()))
 	price += blend(b.seedPrice, 0, amount, hold)
 	if b.cells[at].threat <= 1 {

@@ -101,7 +101,7 @@ func (b *bot) wait(l *leg, turns int) {
 func (b *bot) charge(l *leg, cost, items int) {
 	l.cost += cost
 	if excess := cost - cents*max(items, 0); excess > 0 {
-		l.effort += excess / b.market.workerTurn
+		l.effort += excess * b.detour / (cents * b.market.workerTurn)
 	}
 }
 

@@ -47,8 +47,13 @@ func (b *bot) siteWorth(at, turn int) int {
 	lack := max(0, m.lackToEnd(b.turn))
 	worth := b.market.tile + c.guard*b.wallBuild/cents + c.seam - b.fuelBill(lack-m.lacked)
 	worth += m.neighbours*b.neighbourWorth*cents + blend(0, b.rimWorth*b.market.future, c.yield.items, hold/2)
-	if c.lane && b.keepsLanes(turn) {
-		return 0
+	if b.keepsLanes(turn) {
+		if c.lane {
+			return 0
+		}
+		if !c.nearWood && b.flanksLane(at) {
+			worth -= b.flankCost * b.market.future
+		}
 	}
 	if lack > 0 && b.market.short {
 		worth -= m.funded * b.market.tile
@@ -60,7 +65,7 @@ func (b *bot) siteWorth(at, turn int) int {
 	}
 	if m.fuel+hope < m.upkeep*lux.NightsWithin(b.turn, dawn-b.turn) {
 		// It would fall tonight, and take the towns that it joins with it.
-		return min(worth, worth*b.doomedShare/cents*b.market.future/cents) - m.lit*b.market.tile
+		return min(worth, worth*b.market.doomed/cents*b.market.future/cents) - m.lit*b.market.tile*blend(cents, b.market.keep, b.market.future, cents)/cents
 	}
 	return worth
 }

@@ -19,6 +19,8 @@ type town struct {
 	// orePrice is the least that it pays for the fuel of coal and uranium, which have no better use.
 	orePrice   int
 	deliveries []*worker
+	// hopeless says that the fuel in sight is better spent on keeping other towns to the end.
+	hopeless bool
 }
 
 type need struct{ fuel, price int }
@@ -44,6 +46,26 @@ func (b *bot) readTowns() {
 	}
 }
 
+// triage shares out the fuel in sight, first to the towns that need least for each tile. Before coal it is too soon to tell.
+func (b *bot) triage(supply int) {
+	if !b.view.Me.Researched(lux.Coal) {
+		return
+	}
+	b.ranking = b.ranking[:0]
+	for i := range b.towns {
+		b.ranking = append(b.ranking, &b.towns[i])
+	}
+	slices.SortStableFunc(b.ranking, func(x, y *town) int {
+		return x.lackToEnd(b.turn)*len(y.tiles) - y.lackToEnd(b.turn)*len(x.tiles)
+	})
+	for _, t := range b.ranking {
+		lack := max(0, t.lackToEnd(b.turn))
+		if t.hopeless = lack > supply; !t.hopeless {
+			supply -= lack
+		}
+	}
+}
+
 // rateTowns prices the fuel that each town lacks: dear if little of it saves much, and dearer as the dark nears.
 func (b *bot) rateTowns() {
 	toDawn := nextDawn(b.turn) - b.turn
@@ -55,11 +77,14 @@ func (b *bot) rateTowns() {
 			wall += c.guard*b.wallKeep/cents + c.seam
 			t.prospect += c.yield.within(toDawn)
 		}
+		if t.hopeless {
+			tiles = tiles * b.hopelessShare / cents
+		}
 		lack := func(turns int) int { return max(0, t.upkeep*lux.NightsWithin(b.turn, turns)-t.fuel) }
 		tonight, soon, ever := lack(toDawn), lack(toDawn+lux.CycleLength), lack(lux.Turns)
 		later := min(b.laterFuel, (tiles+wall)*b.laterShare/cents/(ever+1))
-		next := max(later, min(b.nextFuel, (tiles+wall)*b.nextShare/cents/(soon+1)))
-		worth := tiles*b.keepShare/cents + wall - b.fuelBill(ever-tonight)
+		next := max(later, min(b.nextFuel, (tiles+wall)*b.market.keep/cents*b.nextShare/cents/(soon+1)))
+		worth := (tiles+wall)*b.market.keep/cents - b.fuelBill(ever-tonight)
 		urgent := max(next, min(b.urgentFuel, worth/(tonight+1)))
 		if nextDawn(b.turn) < lux.Turns {
 			urgent = blend(urgent, next, t.dark-b.turn-b.alarmTurns, b.alarmRamp)
@@ -87,18 +112,23 @@ func (b *bot) fuelBill(fuel int) int {
 
 // fuelWorth returns what fuel is worth to a town in a turn, after that of the workers who come no later, and how much of it is of use.
 func (t *town) fuelWorth(l load, turn int) (worth, used int) {
-	ahead, least := 0, t.orePrice*(l.fuel-l.items)/max(l.fuel, 1)
-	for _, w := range t.deliveries {
-		if w.errand.town == t && w.errand.arrival <= turn {
-			ahead += w.errand.fuel
-		}
-	}
+	ahead, least := t.promised(turn), t.orePrice*(l.fuel-l.items)/max(l.fuel, 1)
 	for _, n := range t.needs {
 		met := min(ahead, n.fuel)
 		part := min(l.fuel-used, n.fuel-met)
 		ahead, used, worth = ahead-met, used+part, worth+part*max(n.price, least)
 	}
 	return worth, used
+}
+
+// promised returns the fuel that workers are to bring by a turn.
+func (t *town) promised(turn int) (fuel int) {
+	for _, w := range t.deliveries {
+		if w.errand.town == t && w.errand.arrival <= turn {
+			fuel += w.errand.fuel
+		}
+	}
+	return fuel
 }
 
 func (t *town) addDelivery(w *worker) {

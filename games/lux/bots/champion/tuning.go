@@ -8,25 +8,28 @@ type tuning struct {
 	wage, idleWage, idleShare, workerWorth, harvestEnd, shortDelay, harvestTurns   int
 
 	// What it costs to mine.
-	thrift, sealedThrift, seedPrice, woodPrice, openingThrift, plunderPrice         int
-	finalPrice, intruderWeight, exposedGrip, oreDenial, oreKeep, heldItem, heldFuel int
+	thrift, sealedThrift, openingSealed, seedPrice, woodPrice, openingThrift  int
+	plunderPrice, finalPrice, intruderWeight, exposedGrip, oreDenial, oreKeep int
+	heldItem, heldFuel                                                        int
 
 	// Where workers are wanted.
-	forestLure, raidLure, coalLure, uraniumLure, oreRaid, crewCrowding         int
-	tileCrowding, researchLead, guardPost, looseGuard, threatRange, supplyPost int
-	researchSprint, spareWorkers                                               int
+	forestLure, raidLure, coalLure, uraniumLure, oreRaid, settlersFrom           int
+	crewCrowding, tileCrowding, researchLead, guardPost, looseGuard, threatRange int
+	supplyPost, researchSprint, spareWorkers                                     int
 
 	// What a building site is worth.
-	wallBuild, neighbourWorth, rimWorth, lanesFrom, lanesUntil, seamWorth          int
-	cheapFuel, dearFuel, finalFuel, billedNights, dayFuel, lastMargin, doomedShare int
+	wallBuild, neighbourWorth, rimWorth, lanesFrom, lanesUntil, flankCost        int
+	seamWorth, cheapFuel, dearFuel, finalFuel, billedNights, dayFuel, lastMargin int
+	doomedShare, openingDoomed                                                   int
 
 	// What fuel is worth to a town.
-	urgentFuel, nextFuel, laterFuel, oreFuel, oreShare, keepShare, nextShare int
-	laterShare, wallKeep, alarmTurns, alarmRamp, growthFuel                  int
+	urgentFuel, nextFuel, laterFuel, oreFuel, oreShare, keepShare, openingKeep int
+	nextShare, laterShare, wallKeep, optimism, uraniumSight, hopelessShare     int
+	alarmTurns, alarmRamp, growthFuel                                          int
 
 	// How errands are searched.
-	persistence, loyalty, longestShift, homeTurns, poorMine, stokeTurns, restTurns int
-	duskTurns, enemyStays, stubbornness                                            int
+	persistence, loyalty, longestShift, homeTurns, detour, poorMine, stokeTurns int
+	restTurns, duskTurns, enemyStays, stubbornness                              int
 
 	// How much is searched. More is stronger and slower.
 	patience, nearEffort, farEffort, lookEvery int
@@ -43,20 +46,21 @@ func newTuning(p *game.Params) tuning {
 		wage:            p.Int("wage", 881, 200, 2400, "worth of a worker's turn after the opening, in cents"),
 		idleWage:        p.Int("idle_wage", 118, 20, 500, "worth of a turn to a worker with nothing better to do, in cents"),
 		idleShare:       p.Int("idle_share", 9, 2, 50, "percent of its gain that such work counts for"),
-		workerWorth:     p.Int("worker_worth", 145, 0, 500, "worth of a worker's life, in wood"),
+		workerWorth:     p.Int("worker_worth", 245, 0, 500, "worth of a worker's life, in wood"),
 		harvestEnd:      p.Int("harvest_end", 316, 300, 350, "turn from which wood is not spared at all"),
 		shortDelay:      p.Int("short_delay", 19, 0, 36, "turns by which that is put off if fuel is short"),
 		harvestTurns:    p.Int("harvest_turns", 20, 5, 80, "turns before that over which its price falls"),
 
 		thrift:         p.Int("thrift", 101, 0, 250, "cents that wood costs more from a half-grown cell"),
-		sealedThrift:   p.Int("sealed_thrift", 357, 50, 550, "the same, on top, in a forest that is walled in"),
+		sealedThrift:   p.Int("sealed_thrift", 357, 100, 700, "the same, on top, in a forest that is walled in"),
+		openingSealed:  p.Int("opening_sealed", 80, 0, 400, "the same at the start"),
 		seedPrice:      p.Int("seed_price", 586, 0, 1500, "cents that the last wood of a cell costs more"),
 		woodPrice:      p.Int("wood_price", 87, 0, 140, "cents that wood costs from a full-grown cell"),
 		openingThrift:  p.Int("opening_thrift", 9, 0, 100, "the same as thrift, at the start"),
 		plunderPrice:   p.Int("plunder_price", 16, -80, 100, "cents that wood costs from the opponent's forest"),
 		finalPrice:     p.Int("final_price", 14, 0, 120, "cents that wood costs at the end"),
 		intruderWeight: p.Int("intruder_weight", 57, 0, 150, "how much an opposing unit or tile loosens the grip on a cluster, in percent of one of ours"),
-		exposedGrip:    p.Int("exposed_grip", 6, 0, 100, "percent of the grip that holds for a cell that the opponent reaches"),
+		exposedGrip:    p.Int("exposed_grip", 10, 0, 60, "percent of the grip that holds for a cell that the opponent reaches"),
 		oreDenial:      p.Int("ore_denial", 0, 0, 15, "cents gained for each fuel of coal or uranium that the opponent cannot have"),
 		oreKeep:        p.Int("ore_keep", 1, 0, 15, "cents that it costs from a field that is all ours"),
 		heldItem:       p.Int("held_item", 93, 20, 130, "cents that an item in a hold is worth"),
@@ -67,21 +71,23 @@ func newTuning(p *game.Params) tuning {
 		coalLure:       p.Int("coal_lure", 77, 10, 120, "the same at coal"),
 		uraniumLure:    p.Int("uranium_lure", 95, 10, 200, "the same at uranium"),
 		oreRaid:        p.Int("ore_raid", 57, 0, 130, "percent of those two at the opponent's field"),
+		settlersFrom:   p.Int("settlers_from", 3, 1, 7, "workers from which forests have their full lure"),
 		crewCrowding:   p.Int("crew_crowding", 196, 50, 400, "percent by which each worker at a cluster thins its lure"),
 		tileCrowding:   p.Int("tile_crowding", 13, 0, 60, "the same for each tile"),
 		researchLead:   p.Int("research_lead", 32, 0, 60, "turns before its research from which coal or uranium lures"),
 		guardPost:      p.Int("guard_post", 305, 100, 700, "worth of barring a cell of a forest's rim to an opponent beside it, in wood"),
 		looseGuard:     p.Int("loose_guard", 30, 0, 100, "percent of that in the opponent's forest"),
 		threatRange:    p.Int("threat_range", 25, 2, 60, "square of the distance at which an opponent is half the threat"),
-		supplyPost:     p.Int("supply_post", 57, 0, 100, "worth of waiting inside a wall with wood to hand over, in wood"),
+		supplyPost:     p.Int("supply_post", 57, 0, 150, "worth of waiting inside a wall with wood to hand over, in wood"),
 		researchSprint: p.Int("research_sprint", 4, 0, 40, "points short of coal from which tiles research rather than make workers"),
 		spareWorkers:   p.Int("spare_workers", 4, 1, 14, "idle workers at which no more are made"),
 
 		wallBuild:      p.Int("wall_build", 10, -50, 100, "percent of a cell's guard that a tile there adds to a worker's"),
 		neighbourWorth: p.Int("neighbour_worth", 30, 0, 120, "worth of each of our tiles beside a site, in wood"),
-		rimWorth:       p.Int("rim_worth", 159, 0, 250, "worth of a site from which much can be mined, in wood"),
+		rimWorth:       p.Int("rim_worth", 159, 40, 400, "worth of a site from which much can be mined, in wood"),
 		lanesFrom:      p.Int("lanes_from", 75, 0, 160, "turn from which a lane is kept free from each forest to open ground"),
 		lanesUntil:     p.Int("lanes_until", 344, 330, 350, "turn from which lanes are built on"),
+		flankCost:      p.Int("flank_cost", 150, 0, 400, "cost of a tile that hems a lane in, in wood"),
 		seamWorth:      p.Int("seam_worth", 46, 0, 100, "cents for each item of coal or uranium beside a tile"),
 		cheapFuel:      p.Int("cheap_fuel", 3, 0, 30, "cents that later nights' fuel costs when there is plenty"),
 		dearFuel:       p.Int("dear_fuel", 57, 10, 200, "the same when towns lack twice what is left"),
@@ -90,24 +96,30 @@ func newTuning(p *game.Params) tuning {
 		dayFuel:        p.Int("day_fuel", 17, 0, 40, "fuel that a town can expect to be brought in each turn of the day"),
 		lastMargin:     p.Int("last_margin", 9, 0, 25, "turns before the last night from which only stored fuel counts"),
 		doomedShare:    p.Int("doomed_share", 30, 0, 90, "percent of its worth that a tile has if it will fall in the night"),
+		openingDoomed:  p.Int("opening_doomed", 75, 20, 100, "the same at the start"),
 
-		urgentFuel: p.Int("urgent_fuel", 661, 150, 1200, "most cents for fuel that a town needs tonight"),
-		nextFuel:   p.Int("next_fuel", 114, 20, 300, "most cents for fuel that it needs the night after"),
-		laterFuel:  p.Int("later_fuel", 22, 10, 160, "most cents for fuel that it needs later"),
-		oreFuel:    p.Int("ore_fuel", 58, 20, 200, "most cents for later fuel from coal or uranium"),
-		oreShare:   p.Int("ore_share", 120, 30, 300, "percent of a town's worth that is paid for all its fuel from those"),
-		keepShare:  p.Int("keep_share", 61, 10, 200, "percent of its tiles' worth that a town's life is worth"),
-		nextShare:  p.Int("next_share", 40, 20, 300, "percent of a town's worth that is paid for two nights' fuel"),
-		laterShare: p.Int("later_share", 27, 0, 100, "percent of a town's worth that is paid for all its fuel"),
-		wallKeep:   p.Int("wall_keep", 233, 0, 500, "percent of its tiles' guard that a town is worth more"),
-		alarmTurns: p.Int("alarm_turns", 5, 0, 24, "turns before a town falls from which fuel has its full price"),
-		alarmRamp:  p.Int("alarm_ramp", 18, 1, 36, "turns before that over which the price rises"),
-		growthFuel: p.Int("growth_fuel", 5, 0, 200, "fuel for each tile that a town stores to grow on"),
+		urgentFuel:    p.Int("urgent_fuel", 661, 150, 1200, "most cents for fuel that a town needs tonight"),
+		nextFuel:      p.Int("next_fuel", 114, 20, 300, "most cents for fuel that it needs the night after"),
+		laterFuel:     p.Int("later_fuel", 22, 10, 160, "most cents for fuel that it needs later"),
+		oreFuel:       p.Int("ore_fuel", 58, 20, 200, "most cents for later fuel from coal or uranium"),
+		oreShare:      p.Int("ore_share", 120, 30, 300, "percent of a town's worth that is paid for all its fuel from those"),
+		keepShare:     p.Int("keep_share", 75, 10, 200, "percent of its tiles' worth that a town's life is worth"),
+		openingKeep:   p.Int("opening_keep", 25, 0, 100, "the same at the start"),
+		nextShare:     p.Int("next_share", 55, 10, 200, "percent of a town's worth that is paid for two nights' fuel"),
+		laterShare:    p.Int("later_share", 27, 0, 100, "percent of a town's worth that is paid for all its fuel"),
+		wallKeep:      p.Int("wall_keep", 280, 0, 500, "percent of its tiles' guard that a town is worth more"),
+		optimism:      p.Int("optimism", 150, 50, 400, "percent of the fuel in sight that towns are kept on"),
+		uraniumSight:  p.Int("uranium_sight", 120, 30, 300, "turns of research beyond which uranium is out of sight"),
+		hopelessShare: p.Int("hopeless_share", 20, 0, 100, "percent of its tiles' worth that a town beyond that fuel has"),
+		alarmTurns:    p.Int("alarm_turns", 5, 0, 24, "turns before a town falls from which fuel has its full price"),
+		alarmRamp:     p.Int("alarm_ramp", 18, 1, 36, "turns before that over which the price rises"),
+		growthFuel:    p.Int("growth_fuel", 5, 0, 200, "fuel for each tile that a town stores to grow on"),
 
 		persistence:  p.Int("persistence", 9, 0, 80, "worth of keeping to an errand, in wood"),
 		loyalty:      p.Int("loyalty", 43, 0, 120, "worth of keeping on towards a cluster, in wood"),
 		longestShift: p.Int("longest_shift", 22, 5, 30, "most turns of mining that are planned at once"),
 		homeTurns:    p.Int("home_turns", 6, 2, 12, "turns before dusk at which a shift at coal or uranium ends"),
+		detour:       p.Int("detour", 40, 5, 120, "percent of the extra cost of dear wood that counts as a longer way"),
 		poorMine:     p.Int("poor_mine", 234, 50, 800, "turns of detour that a mine which yields one fuel would be worth avoiding"),
 		stokeTurns:   p.Int("stoke_turns", 4, 2, 14, "most turns of mining from a tile that are planned at once"),
 		restTurns:    p.Int("rest_turns", 5, 1, 8, "turns of mining that a place to rest is charged with"),
@@ -117,7 +129,7 @@ func newTuning(p *game.Params) tuning {
 
 		patience:   p.Int("patience", 2, 1, 8, "turns between the searches of a worker that waits"),
 		nearEffort: p.Int("near_effort", 24, 6, 40, "turns that a search usually looks ahead"),
-		farEffort:  p.Int("far_effort", 33, 20, 96, "turns that a long search looks ahead"),
+		farEffort:  p.Int("far_effort", 250, 100, 400, "turns that a long search looks ahead, in percent of the map's side"),
 		lookEvery:  p.Int("look_every", 7, 1, 30, "turns between a worker's long searches"),
 	}
 }

@@ -113,7 +113,7 @@ func (b *bot) mustThink(w *worker) bool {
 func (b *bot) think(w *worker) {
 	limit := max(b.nearEffort, w.errand.effort+b.nearEffort/2)
 	if b.turn >= w.lookAround {
-		limit, w.lookAround = max(limit, b.farEffort), b.turn+b.lookEvery
+		limit, w.lookAround = max(limit, b.view.Size()*b.farEffort/cents), b.turn+b.lookEvery
 	}
 	b.unbook(w)
 	w.errand = b.plan(w, limit)
