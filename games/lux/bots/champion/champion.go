@@ -1,7 +1,7 @@
 // Package champion is the Lux bot @champion. It puts a price on wood, fuel,
 // tiles and time, and each worker searches for the errand that pays best.
 //
-// All worth is counted in cents, a hundred to one item of wood from a full
+// A town is one of the bot's own cities. All worth is counted in cents, a hundred to one item of wood from a full
 // forest, and all arithmetic is in whole numbers.
 package champion
 

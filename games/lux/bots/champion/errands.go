@@ -2,12 +2,9 @@ package champion
 
 import (
 	"cmp"
-	"math"
 
 	"github.com/scrim/scrim/games/lux"
 )
-
-const worst = math.MinInt
 
 // task is what a worker does at the end of its way.
 type task uint8
@@ -22,33 +19,12 @@ const (
 // errand is a way and a task.
 type errand struct {
 	leg
-	task    task
-	arrival int
+	task task
 	// town gets that much fuel.
 	town    *town
 	fuel    int
 	cluster *cluster
 	score   int
-}
-
-// claim gives a cell or a supplier to the worker that gets there first.
-type claim struct {
-	by   *worker
-	turn int
-}
-
-func (c claim) openTo(w *worker, turn int) bool { return c.by == nil || c.by == w || turn < c.turn }
-
-func (c *claim) take(w *worker, turn int) {
-	if c.openTo(w, turn) {
-		*c = claim{by: w, turn: turn}
-	}
-}
-
-func (c *claim) release(w *worker) {
-	if c.by == w {
-		*c = claim{}
-	}
 }
 
 // weighErrands offers the tasks that could be done at the end of a leg.
@@ -141,42 +117,6 @@ func (b *bot) offer(l *leg, job task, worth, turns, fuel int) {
 	// Work that does not pay a worker's wage still beats idling.
 	score := max(gain-turns*b.market.workerTurn, (gain-turns*b.idleWage)*b.idleShare/cents)
 	if score > s.best.score {
-		s.best = errand{leg: *l, task: job, arrival: l.turn, fuel: fuel, cluster: cluster, score: score}
-	}
-}
-
-// book tells the other workers' searches of an errand.
-func (b *bot) book(w *worker) {
-	e := &w.errand
-	if e.at == 0 {
-		return
-	}
-	target := &b.cells[e.at]
-	if e.town = nil; e.fuel > 0 && target.town != nil {
-		e.town = target.town
-		e.town.addDelivery(w)
-	}
-	if target.town == nil || e.task == stoking {
-		target.claim.take(w, e.arrival)
-	}
-	if e.mine != 0 {
-		b.cells[e.mine].claim.take(w, e.loadTurn)
-	}
-	if e.supplier != 0 {
-		b.cells[e.supplier].porter.take(w, e.loadTurn)
-	}
-	if e.cluster != nil {
-		e.cluster.crew++
-	}
-}
-
-func (b *bot) unbook(w *worker) {
-	e := &w.errand
-	e.town = nil
-	b.cells[e.at].claim.release(w)
-	b.cells[e.mine].claim.release(w)
-	b.cells[e.supplier].porter.release(w)
-	if e.cluster != nil {
-		e.cluster.crew--
+		s.best = errand{leg: *l, task: job, fuel: fuel, cluster: cluster, score: score}
 	}
 }

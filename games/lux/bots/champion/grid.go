@@ -5,21 +5,13 @@ import "github.com/scrim/scrim/games/lux"
 // far is the distance of a cell that the opponent cannot reach.
 const far = 99
 
-// yield is what a worker on a cell mines in a turn.
-type yield struct {
-	items, fuel int
-	// cost is the worth of that to us if it were left where it is. It is negative if the opponent would get it.
-	cost int
-	// stock is the fuel in all the deposits in reach.
-	stock int
-}
-
 // cell is what the bot knows of one cell in this turn.
 type cell struct {
-	// closed cells are the opponent's tiles, and the frame around the board.
+	// closed cells are the opponent's tiles, and the frame around the board. Its units stand on enemy cells.
 	closed, enemy bool
 	// entered says that a worker has been told to move here.
-	entered              bool
+	entered bool
+	// besideTown cells touch one of our tiles, and from nearWood cells wood can be mined.
 	besideTown, nearWood bool
 	// lane cells are kept free of tiles, and depth is the number of steps from here to open ground.
 	lane    bool

@@ -13,6 +13,26 @@ func (l load) full() bool { return l.items >= hold }
 // rich reports whether much of it is coal or uranium.
 func (l load) rich() bool { return l.fuel > 2*hold }
 
+// yield is what a worker on a cell mines in a turn.
+type yield struct {
+	items, fuel int
+	// cost is the worth of that to us if it were left where it is. It is negative if the opponent would get it.
+	cost int
+	// stock is the fuel in all the deposits in reach.
+	stock int
+}
+
+// within returns the fuel that a tile can count on in that many turns. Others mine the same deposits.
+func (y yield) within(turns int) int {
+	const sharers = 3
+	return min(y.fuel*turns, y.stock/sharers)
+}
+
+// over returns what is mined in that many turns.
+func (y yield) over(turns int) load {
+	return load{items: min(turns*y.items, y.stock), fuel: min(turns*y.fuel, y.stock)}
+}
+
 // stay returns the load after some turns on a cell outside the towns, and what
 // its mining cost. Its fuel is negative if the worker has died.
 func (l load) stay(y *yield, turn, turns int) (after load, cost int) {

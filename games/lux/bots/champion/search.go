@@ -1,6 +1,10 @@
 package champion
 
-import "github.com/scrim/scrim/games/lux"
+import (
+	"math"
+
+	"github.com/scrim/scrim/games/lux"
+)
 
 // The search keeps the best way to each cell for each of these, since a longer way may bring more cargo.
 const (
@@ -49,7 +53,7 @@ func (b *bot) plan(w *worker, limit int) errand {
 	}
 	here := &b.cells[w.at]
 	s.worker, s.limit, s.base, s.legs = w, min(limit, maxEffort), s.base+int32(len(s.legs)), s.legs[:0]
-	s.baseline, s.best = b.worthOf(w.load)+here.post+b.pull(here.cluster, w.load), errand{score: worst}
+	s.baseline, s.best = b.worthOf(w.load)+here.post+b.pull(here.cluster, w.load), errand{score: math.MinInt}
 	s.push(&leg{at: w.at, turn: b.turn, load: w.load})
 	for effort := range s.limit {
 		for i := 0; i < len(s.buckets[effort]); i++ {
@@ -192,6 +196,7 @@ func (b *bot) enterTown(l *leg) {
 		b.weighDelivery(l)
 		l.effort += b.worthOf(l.load) / b.market.workerTurn
 	}
+	// A way that loaded up only to lose it here, or that falls with the town, leads no further.
 	if l.mine != 0 || l.supplier != 0 || l.turn == c.town.dark && l.load.fuel+c.yield.fuel < c.town.upkeep {
 		return
 	}
@@ -230,6 +235,7 @@ func (b *bot) supplierFor(l *leg) *worker {
 	return giver
 }
 
+// takeOver fills a leg's hold from a supplier, at the cost of that one mining the cargo again.
 func (b *bot) takeOver(l *leg, giver *worker) {
 	kind := giver.mainCargo()
 	items := min(hold-l.load.items, giver.unit.Cargo[kind])

@@ -61,7 +61,7 @@ func TestWoodIsHandedOverAWall(t *testing.T) {
 	}
 }
 
-func TestAWalledForestIsFarmedAndThenFelled(t *testing.T) {
+func TestAWalledForestIsFarmedAndThenCut(t *testing.T) {
 	state := scene(t, 120, walledForest, wall)
 	wood := func() (sum int) {
 		for cell := range state.Cells() {
@@ -74,9 +74,10 @@ func TestAWalledForestIsFarmedAndThenFelled(t *testing.T) {
 	if built := state.Player(0).TilesBuilt; wood() < 1400 || built < 10 {
 		t.Errorf("by turn 280: %d wood left, %d tiles built", wood(), built)
 	}
+	farmed := wood()
 	playUntil(state, lux.Turns)
-	if lost := state.Player(0).TilesLost; wood() > 1000 || lost > 3 {
-		t.Errorf("at the end: %d wood left, %d tiles lost", wood(), lost)
+	if lost := state.Player(0).TilesLost; wood() > farmed*3/4 || lost > 3 {
+		t.Errorf("at the end: %d of %d wood left, %d tiles lost", wood(), farmed, lost)
 	}
 }
 

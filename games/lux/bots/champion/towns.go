@@ -17,12 +17,14 @@ type town struct {
 	// needs is the fuel that it lacks for this night, for the next, and for the rest.
 	needs [3]need
 	// orePrice is the least that it pays for the fuel of coal and uranium, which have no better use.
-	orePrice   int
+	orePrice int
+	// deliveries lists the workers that have meant to bring it fuel in this turn.
 	deliveries []*worker
 	// hopeless says that the fuel in sight is better spent on keeping other towns to the end.
 	hopeless bool
 }
 
+// need is an amount of fuel, and what the town pays for each.
 type need struct{ fuel, price int }
 
 func (t *town) lackToEnd(turn int) int { return t.upkeep*nightsLeft(turn) - t.fuel }
@@ -94,22 +96,6 @@ func (b *bot) rateTowns() {
 	}
 }
 
-// within returns the fuel that a tile can count on in that many turns. Others mine the same deposits.
-func (y yield) within(turns int) int {
-	const sharers = 3
-	return min(y.fuel*turns, y.stock/sharers)
-}
-
-// over returns what is mined in that many turns.
-func (y yield) over(turns int) load {
-	return load{items: min(turns*y.items, y.stock), fuel: min(turns*y.fuel, y.stock)}
-}
-
-// fuelBill is the cost of fuel that is needed by the end. Only the next few nights count, since a town can be given up.
-func (b *bot) fuelBill(fuel int) int {
-	return fuel * b.market.fuel * b.billedNights / max(b.billedNights, nightsLeft(b.turn))
-}
-
 // fuelWorth returns what fuel is worth to a town in a turn, after that of the workers who come no later, and how much of it is of use.
 func (t *town) fuelWorth(l load, turn int) (worth, used int) {
 	ahead, least := t.promised(turn), t.orePrice*(l.fuel-l.items)/max(l.fuel, 1)
@@ -124,15 +110,9 @@ func (t *town) fuelWorth(l load, turn int) (worth, used int) {
 // promised returns the fuel that workers are to bring by a turn.
 func (t *town) promised(turn int) (fuel int) {
 	for _, w := range t.deliveries {
-		if w.errand.town == t && w.errand.arrival <= turn {
+		if w.errand.town == t && w.errand.turn <= turn {
 			fuel += w.errand.fuel
 		}
 	}
 	return fuel
-}
-
-func (t *town) addDelivery(w *worker) {
-	if !slices.Contains(t.deliveries, w) {
-		t.deliveries = append(t.deliveries, w)
-	}
 }

@@ -65,21 +65,6 @@ func (b *bot) readWorkers() {
 	}
 }
 
-// bookErrands carries the last turn's errands over.
-func (b *bot) bookErrands() {
-	for _, w := range b.workers {
-		if e := &w.errand; e.task == delivering && e.at == w.at {
-			e.fuel = 0
-		}
-		b.book(w)
-		if w.errand.task == resting && w.settled() && w.load.items > hold*3/4 {
-			for _, side := range b.sides {
-				b.cells[w.at+side].supplier = w.at
-			}
-		}
-	}
-}
-
 func (b *bot) commandWorkers() {
 	// Those with cargo choose first, as they are nearest to getting something done.
 	for _, full := range [...]bool{true, false} {
@@ -110,6 +95,7 @@ func (b *bot) mustThink(w *worker) bool {
 	return b.turn >= w.rethink || w.errand.mine != 0 && w.load.full() || b.turn%lux.CycleLength == 0
 }
 
+// think gives a worker a new errand, and takes its first step.
 func (b *bot) think(w *worker) {
 	limit := max(b.nearEffort, w.errand.effort+b.nearEffort/2)
 	if b.turn >= w.lookAround {
