@@ -86,7 +86,7 @@ const (
 func newRoot() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "scrim",
-		Short:         "Play, compare, rate and tune game bots",
+		Short:         "Play, watch, compare and tune game bots, and host their contests",
 		Example:       "  scrim play halite @potential ./MyBot.py\n  scrim compare halite . git:HEAD",
 		Version:       release.Version(),
 		SilenceErrors: true,
@@ -151,6 +151,7 @@ func stoppable(work func(ctx context.Context) error) error {
 			}
 			proc.KillAll()
 			files.DiscardAll()
+			referee.CleanUp()
 			os.Exit(exitSignal + int(number))
 		case <-ctx.Done():
 		}

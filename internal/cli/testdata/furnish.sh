@@ -1,0 +1,23 @@
+# Furnishes the current folder with what the manual's examples take for granted.
+scrim new halite --lang python . >/dev/null
+cp MyBot.py Old.py
+printf '#!/bin/sh\nexec scrim bot halite @random\n' >bot
+chmod +x bot
+cp "$ROOT/kits/lux/python/main.py" main.py
+cp "$ROOT/kits/rocket/python/bot.py" bot.py
+cp "$ROOT/kits/halite/go/main.go" main.go
+echo 'module mybot' >go.mod
+echo 'referee: echo 1 2 {p1} {p2} >/dev/null; echo 1 2' >spring.yaml
+git init -q . && git add . && git commit -qm first && git tag v1 && git tag v2
+
+scrim play halite @potential @random --set size=8 --seed 1 --replay game.scrim
+cp game.scrim loss.scrim
+mkdir replays && cp game.scrim replays/
+for _ in 1 2 3; do scrim compare battleship @diagonal @random --games 2; done
+
+echo '{"time": 1, "startValues": [{"gameObject": "car", "position": {"x": 0, "y": 0.17, "z": 0}},
+  {"gameObject": "ball", "position": {"x": 8, "y": 2, "z": 0}}]}' >jump.json
+cp jump.json penalty.json
+mkdir tests && cp jump.json tests/
+scrim scenario run jump.json --out real.log.json
+scrim scenario run tests/ --out recorded/
