@@ -103,7 +103,7 @@ func (r *reader) run(line, shown string) {
 		r.folder = filepath.Join(r.folder, folder)
 		return
 	}
-	if !r.follows && !strings.HasPrefix(line, "scrim ") {
+	if !r.follows && !strings.HasPrefix(line, "scrim ") && !strings.HasPrefix(line, "openssl ") {
 		return
 	}
 	if _, built := os.Stat(filepath.Join(r.folder, "bin")); r.path != "" && built != nil {

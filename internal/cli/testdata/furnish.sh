@@ -3,15 +3,17 @@ scrim new halite --lang python . >/dev/null
 cp MyBot.py Old.py
 printf '#!/bin/sh\nexec scrim bot halite @random\n' >bot
 chmod +x bot
-cp "$ROOT/kits/lux/python/main.py" main.py
+cp "$ROOT/kits/lux/python/bot.py" main.py
 cp "$ROOT/kits/rocket/python/bot.py" bot.py
 cp "$ROOT/kits/halite/go/main.go" main.go
-echo 'module mybot' >go.mod
-echo 'referee: echo 1 2 {p1} {p2} >/dev/null; echo 1 2' >spring.yaml
+printf 'module mybot\ngo 1.24\n' >go.mod
+echo 'referee: true {p1} {p2}; echo 1 2' >spring.yaml
 git init -q . && git add . && git commit -qm first && git tag v1 && git tag v2
 
-scrim play halite @potential @random --set size=8 --seed 1 --replay game.scrim
+scrim play halite @potential @random --set size=32 --seed 1 --replay game.scrim
 cp game.scrim loss.scrim
+scrim halite --width 8 --height 8 --turn-limit 5 --no-logs --replay-directory official ./bot ./bot
+cp official/*.hlt edited.hlt
 mkdir replays && cp game.scrim replays/
 for _ in 1 2 3; do scrim compare battleship @diagonal @random --games 2; done
 
