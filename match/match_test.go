@@ -19,6 +19,7 @@ import (
 
 	"github.com/scrim/scrim/game"
 	"github.com/scrim/scrim/games/halite"
+	"github.com/scrim/scrim/games/nim"
 	"github.com/scrim/scrim/internal/proc"
 	"github.com/scrim/scrim/match"
 	"github.com/scrim/scrim/replay"
@@ -45,7 +46,7 @@ func takesOneInProcess(game.Setup) game.Bot[int, int] {
 func playNim(t *testing.T, player match.Player[int, int], options game.Options) (game.PlayerResult, []*replay.Turn) {
 	t.Helper()
 	var file bytes.Buffer
-	result, err := match.Play(t.Context(), nimGame(), match.Config{Options: options, Replay: &file}, player, match.Player[int, int]{New: takesOneInProcess})
+	result, err := match.Play(t.Context(), nim.Game(), match.Config{Options: options, Replay: &file}, player, match.Player[int, int]{New: takesOneInProcess})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -53,7 +54,7 @@ func playNim(t *testing.T, player match.Player[int, int], options game.Options) 
 	if err != nil {
 		t.Fatal(err)
 	}
-	if verdict, err := match.Verify(nimGame(), reader); err != nil || verdict.Difference != nil {
+	if verdict, err := match.Verify(nim.Game(), reader); err != nil || verdict.Difference != nil {
 		t.Fatal(verdict.Difference, err)
 	}
 	var turns []*replay.Turn
@@ -122,7 +123,7 @@ func TestAPanicIsACrash(t *testing.T) {
 
 func TestAProgramThatCannotStartIsAnError(t *testing.T) {
 	for _, program := range []*match.Program{{Args: []string{"./no such bot"}}, shell("cd . && ./no-such-bot"), shell("cd no-such-folder && cat")} {
-		_, err := match.Play(t.Context(), nimGame(), match.Config{}, match.Player[int, int]{Name: "typo", Program: program}, match.Player[int, int]{New: takesOneInProcess})
+		_, err := match.Play(t.Context(), nim.Game(), match.Config{}, match.Player[int, int]{Name: "typo", Program: program}, match.Player[int, int]{New: takesOneInProcess})
 		if err == nil || !strings.HasPrefix(err.Error(), "typo: cannot start") {
 			t.Error(err)
 		}
@@ -217,7 +218,7 @@ func TestNoProcessOutlivesAMatch(t *testing.T) {
 				})
 			}
 			program := &match.Program{Args: []string{"sh", "-c", script + takesOne, pids}}
-			_, err := match.Play(ctx, nimGame(), match.Config{}, match.Player[int, int]{Program: program}, match.Player[int, int]{New: opponent})
+			_, err := match.Play(ctx, nim.Game(), match.Config{}, match.Player[int, int]{Program: program}, match.Player[int, int]{New: opponent})
 			listed, _ := os.ReadFile(pids)
 			if errors.Is(err, context.Canceled) != (ending == "cancel") || len(strings.Fields(string(listed))) < 3 {
 				t.Fatalf("error %v, processes %q", err, listed)
@@ -233,5 +234,30 @@ func TestNoProcessOutlivesAMatch(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestAProgramsThinkingTimeIsWholeBesideASlowInProcessBot(t *testing.T) {
+	const thinking = 30 * time.Millisecond
+	type player = match.Player[halite.Observation, halite.Commands]
+	slow := func(game.Setup) halite.Bot {
+		return game.BotFunc[halite.Observation, halite.Commands](func(halite.Observation) halite.Commands {
+			time.Sleep(3 * thinking)
+			return nil
+		})
+	}
+	// The frame of the only turn starts with the first line that is just 1.
+	program := shell(`echo name; while read line && [ "$line" != 1 ]; do :; done; sleep 0.03; echo; cat >/dev/null`)
+	var file bytes.Buffer
+	if _, err := match.Play(t.Context(), halite.Game(), match.Config{Options: game.Options{"size": "8", "turns": "1"}, Replay: &file}, player{Program: program}, player{New: slow}); err != nil {
+		t.Fatal(err)
+	}
+	reader, err := replay.NewReader(&file)
+	var turn *replay.Turn
+	for i := 0; i < 2 && err == nil; i++ {
+		turn, err = reader.Next()
+	}
+	if err != nil || turn.Microseconds[0] < thinking.Microseconds()/3 {
+		t.Errorf("%+v, %v", turn, err)
 	}
 }

@@ -197,7 +197,9 @@ func (m *running[S, O, A]) playTurn(ctx context.Context, acting game.Seats) erro
 		m.tickEnds = time.Now().Add(m.Game.Tick)
 	}
 
-	if m.programs != nil {
+	// A program that thinks while in-process bots do cannot be timed, so it waits for them if anyone is watching.
+	overlap := m.Watch == nil || m.Realtime
+	if m.programs != nil && overlap {
 		m.programs.prompt(acting)
 	}
 	for i := range (acting & m.local).All() {
@@ -210,6 +212,9 @@ func (m *running[S, O, A]) playTurn(ctx context.Context, acting game.Seats) erro
 		turn.Elapsed[i] = time.Since(began)
 	}
 	if m.programs != nil {
+		if !overlap {
+			m.programs.prompt(acting)
+		}
 		if err := m.programs.collect(ctx, m.tickEnds); err != nil {
 			return err
 		}
