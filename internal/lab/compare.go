@@ -54,7 +54,7 @@ func (s *session) newComparison() *comparer {
 func (s *session) newComparer(candidate, baseline, budget int, sequential bool) *comparer {
 	var seats []int
 	for _, variant := range s.spec.Variants {
-		seats = append(seats, variant.Int(game.Players))
+		seats = append(seats, s.sides(variant.Int(game.Players)))
 	}
 	budget = cmp.Or(budget, math.MaxInt)
 	return &comparer{session: s, candidate: candidate, baseline: baseline, left: budget, budget: budget, sequential: sequential, blocks: stats.NewHistogram(seats...), mirrored: true}
@@ -73,7 +73,7 @@ func (c *comparer) playOut(ctx context.Context) error {
 func (c *comparer) next(index int) *block {
 	b, dice := c.newBlock(index)
 	b.values = c.values
-	lineUp := slices.Repeat([]int{c.baseline}, b.options.Int(game.Players))
+	lineUp := slices.Repeat([]int{c.baseline}, c.sidesIn(b))
 	if c.field != nil {
 		drawFrom(lineUp[1:], c.field, dice)
 	}
@@ -82,7 +82,7 @@ func (c *comparer) next(index int) *block {
 		lineUp[0] = c.baseline
 		b.rotate(lineUp)
 	}
-	return b.within(&c.left)
+	return b.fillTeams().within(&c.left)
 }
 
 // drawFrom fills seats at random, and repeats a bot only when all have a seat.
@@ -126,16 +126,17 @@ func (c *comparer) record(b *block) (stop bool) {
 
 // marginOf is bounded, so that one rich map or one crash cannot dominate.
 func marginOf(seats []store.Seat, seat int) float64 {
-	own, others := float64(seats[seat].Score), 0.0
-	for i, other := range seats {
-		if i != seat {
-			others += float64(other.Score) / float64(len(seats)-1)
+	var others stats.Moments
+	for _, other := range seats {
+		if other.Bot != seats[seat].Bot {
+			others.Add(float64(other.Score))
 		}
 	}
-	if own == others {
+	own := float64(seats[seat].Score)
+	if own == others.Mean {
 		return 0
 	}
-	return (own - others) / (math.Abs(own) + math.Abs(others))
+	return (own - others.Mean) / (math.Abs(own) + math.Abs(others.Mean))
 }
 
 func (c *comparer) llr() float64 {

@@ -8,7 +8,6 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/scrim/scrim/game"
 	"github.com/scrim/scrim/internal/stats"
 	"github.com/scrim/scrim/internal/store"
 )
@@ -117,10 +116,10 @@ func (r *rater) next(index int) *block {
 		return nil
 	}
 	b, dice := r.newBlock(r.firstSeed + index)
-	lineUp := make([]int, b.options.Int(game.Players))
+	lineUp := make([]int, r.sidesIn(b))
 	drawFrom(lineUp, r.choose(len(lineUp), index >= len(r.bots) && dice.Float64() < byChance, dice), dice)
 	b.rotate(lineUp)
-	return b.within(&r.left)
+	return b.fillTeams().within(&r.left)
 }
 
 func (r *rater) choose(seats int, byChance bool, dice *rand.Rand) []int {
@@ -143,13 +142,17 @@ func (r *rater) record(b *block) (stop bool) {
 
 func (r *rater) count(g *store.Game) {
 	r.places = r.places[:0]
+	team := len(g.Seats) / r.sides(len(g.Seats))
 	for i, seat := range g.Seats {
+		r.figures[seat.Bot].add(seat.Standing)
+		if i%team != 0 {
+			continue
+		}
 		r.places = append(r.places, stats.Place{Bot: seat.Bot, Rank: seat.Rank})
-		r.history = append(r.history, pastPlace{bot: uint8(seat.Bot), rank: uint8(seat.Rank), opensBlock: i == 0 && g.Number == 0, closesGame: i == len(g.Seats)-1})
+		r.history = append(r.history, pastPlace{bot: uint8(seat.Bot), rank: uint8(seat.Rank), opensBlock: i == 0 && g.Number == 0, closesGame: i == len(g.Seats)-team})
 		if !slices.ContainsFunc(g.Seats[:i], func(earlier store.Seat) bool { return earlier.Bot == seat.Bot }) {
 			r.bots[seat.Bot].Games++
 		}
-		r.figures[seat.Bot].add(seat.Standing)
 		for _, other := range g.Seats {
 			if pair := seat.Bot*len(r.bots) + other.Bot; other.Bot != seat.Bot {
 				r.points[pair] += float64(1+cmp.Compare(other.Rank, seat.Rank)) / 2

@@ -122,10 +122,10 @@ func (t *tuner) next(index int) *block {
 	b.probe = t.spsa.Probe(index, dice)
 	b.values = map[int]game.Values{plusBot: t.valuesAt(b.probe.Plus, dice), minusBot: t.valuesAt(b.probe.Minus, dice)}
 	// The two take every other seat, and then change places.
-	seats := b.options.Int(game.Players)
+	seats := t.sidesIn(b)
 	alternating := slices.Repeat([]int{plusBot, minusBot}, seats)
 	b.seatings = [][]int{alternating[:seats], alternating[1:][:seats]}
-	return b
+	return b.fillTeams()
 }
 
 // valuesAt rounds whole numbers at random if it has dice, so that a small nudge still changes them on average.

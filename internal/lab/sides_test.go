@@ -1,0 +1,31 @@
+package lab
+
+import (
+	"testing"
+
+	"github.com/scrim/scrim/game"
+	"github.com/scrim/scrim/games"
+)
+
+func TestOneBotTakesAllOfATeamsSeats(t *testing.T) {
+	g, _ := games.Find("rocket")
+	chaser, _ := g.Bot("chaser")
+	for _, spec := range []Spec{smallSpec(Compare, 4, "chaser", "random"), smallSpec(Compare, 8, "chaser", "random", "random"), smallSpec(League, 6, "chaser", "random", "random"), smallSpec(Tune, 4, "chaser")} {
+		spec.Game, spec.Variants = "rocket", []game.Options{{"players": "4", "seconds": "2", "overtime": "0"}, {"players": "6", "seconds": "2", "overtime": "0"}}
+		if spec.Kind == Tune {
+			spec.Bots, spec.Tuned, spec.Confirm, spec.Out = TuningBots(spec.Bots[0]), chaser.Params, 2, t.TempDir()+"/tuned.yaml"
+		}
+		_, f, run := playAndFollow(t, t.TempDir(), spec)
+		for _, played := range f.matches {
+			half := len(played.Seats) / 2
+			for i, seat := range played.Seats {
+				if seat.Bot != played.Seats[i/half*half].Bot || played.Seats[0].Bot == played.Seats[half].Bot {
+					t.Fatalf("%s: %+v", spec.Kind, played.Seats)
+				}
+			}
+		}
+		if run.Games != spec.Games+spec.Confirm || run.Blocks < 2 {
+			t.Errorf("%s: %d games in %d blocks", spec.Kind, run.Games, run.Blocks)
+		}
+	}
+}
