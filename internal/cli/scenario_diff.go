@@ -217,6 +217,9 @@ func printDiff(out *report, pair *logdiff.Pair) {
 	for _, object := range pair.Objects {
 		for _, q := range logdiff.Quantities {
 			e, past := object.Errors[q.Name], any("")
+			if e == nil {
+				continue
+			}
 			if e.FirstPast != nil {
 				past = fmt.Sprint("tick ", *e.FirstPast)
 			}

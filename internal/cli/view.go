@@ -67,7 +67,9 @@ func viewFiles(ctx context.Context, command *cobra.Command, opener *browserFlag,
 		go reel.Load(opened[0])
 	} else {
 		if names[0] == names[1] {
-			names = paths
+			for i, path := range paths {
+				names[i] = filepath.Join(filepath.Base(filepath.Dir(path)), names[i])
+			}
 		}
 		go func() { reel.Close(games.Overlay(reel, names, opened)) }()
 	}

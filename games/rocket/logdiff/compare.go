@@ -46,15 +46,20 @@ type Diff struct {
 	First *Excess `json:"first_past_tolerance,omitempty"`
 	// Mismatches tell of what only one log has.
 	Mismatches []string `json:"mismatches,omitempty"`
-	Ticks      []int    `json:"-"`
+	// Shift is the ticks that were added to the second log's, because the two had none in common.
+	Shift int   `json:"shift,omitzero"`
+	Ticks []int `json:"-"`
 }
 
 // Verdict says in a sentence each what differs, or that nothing does.
 func (d *Diff) Verdict() []string {
-	if d.Agree {
-		return []string{"They agree within the tolerances."}
-	}
 	var sentences []string
+	if d.Shift != 0 {
+		sentences = append(sentences, "Their times do not overlap, so their first frames are taken as the same tick.")
+	}
+	if d.Agree {
+		sentences = append(sentences, "They agree within the tolerances.")
+	}
 	if d.First != nil {
 		sentences = append(sentences, fmt.Sprintf("They first differ at %v.", d.First))
 	}
@@ -78,7 +83,7 @@ type Pair struct {
 // Object is the comparison of one car, or of the ball.
 type Object struct {
 	Name string `json:"name"`
-	// Errors has an entry for the name of each of [Quantities].
+	// Errors has an entry for the name of each of [Quantities] that both logs give.
 	Errors map[string]*Error `json:"errors"`
 	// Tracks are those of the two logs.
 	Tracks [2]*Track `json:"-"`
@@ -117,7 +122,9 @@ func (e *Excess) String() string {
 func Compare(a, b *Log, tolerances Tolerances) (Diff, error) {
 	// A recording may stall for a tenth of a second, and a recorder overrun each action by a tick or two.
 	const slack = physics.TicksPerSecond / 4
-	var d Diff
+	moved := b.beside(a)
+	d := Diff{Shift: moved.Ticks[0] - b.Ticks[0]}
+	b = moved
 	var pairs [][2]int
 	for i, tick := range a.Ticks {
 		if j, found := slices.BinarySearch(b.Ticks, tick); found {
@@ -132,16 +139,37 @@ func Compare(a, b *Log, tolerances Tolerances) (Diff, error) {
 	if max(startA-startB, startB-startA, endA-endB, endB-endA) > slack {
 		d.Mismatches = append(d.Mismatches, spans)
 	}
+	for i, tick := range d.Ticks[1:] {
+		if tick-d.Ticks[i] > physics.TicksPerSecond {
+			d.Mismatches = append(d.Mismatches, fmt.Sprintf("no tick between %d and %d is in both", d.Ticks[i], tick))
+			break
+		}
+	}
 	d.pairObjects(a, b)
 	for i := range d.Objects {
 		o := &d.Objects[i]
 		o.Errors = map[string]*Error{}
 		for k := range Quantities {
-			o.Errors[Quantities[k].Name] = d.measure(o, &Quantities[k], tolerances[k], pairs)
+			if !o.Tracks[0].lacks[k] && !o.Tracks[1].lacks[k] {
+				o.Errors[Quantities[k].Name] = d.measure(o, &Quantities[k], tolerances[k], pairs)
+			}
 		}
 	}
 	d.Agree = d.First == nil && d.Mismatches == nil
 	return d, nil
+}
+
+// beside returns the log or, if its times do not overlap the other's at all, a copy that starts when that does.
+func (l *Log) beside(other *Log) *Log {
+	if l.Ticks[0] <= other.Ticks[len(other.Ticks)-1] && other.Ticks[0] <= l.Ticks[len(l.Ticks)-1] {
+		return l
+	}
+	moved := *l
+	moved.Ticks = make([]int, len(l.Ticks))
+	for i, tick := range l.Ticks {
+		moved.Ticks[i] = tick - l.Ticks[0] + other.Ticks[0]
+	}
+	return &moved
 }
 
 // pairObjects pairs cars by id if both logs have the same ids, and otherwise in order.

@@ -23,9 +23,10 @@ const (
 )
 
 func (o *logObject) degrees(euler Euler) frame.Degrees {
-	switch r := o.Physics.Rotation.XYZ; {
+	rotation := orZero(o.Physics.Rotation)
+	switch r := rotation.XYZ; {
 	case r == frame.XYZ{}:
-		return o.Physics.Rotation.Degrees
+		return rotation.Degrees
 	case euler == EulerUnity:
 		return r.Unity()
 	case euler == EulerNegated:
@@ -53,7 +54,7 @@ func (f *logFile) objects() iter.Seq2[int, *logObject] {
 
 func (f *logFile) hasEuler() bool {
 	for _, o := range f.objects() {
-		if o.Physics.Rotation.XYZ != (frame.XYZ{}) {
+		if orZero(o.Physics.Rotation).XYZ != (frame.XYZ{}) {
 			return true
 		}
 	}
@@ -65,7 +66,7 @@ func (f *logFile) guessEuler() Euler {
 	const halfTurn, clearly, noise = 180.01, 1.25, 0.01
 	best := EulerGame
 	for _, o := range f.objects() {
-		if r := o.Physics.Rotation; max(r.X, r.Y, r.Z) > halfTurn {
+		if r := orZero(o.Physics.Rotation); max(r.X, r.Y, r.Z) > halfTurn {
 			best = EulerNegated
 		}
 	}
@@ -85,7 +86,7 @@ func (f *logFile) guessEuler() Euler {
 func (f *logFile) agreement(euler Euler) (sum float64) {
 	previous := map[int]physics.Axes{}
 	for number, o := range f.objects() {
-		body := (&frame.Physics{Rotation: o.degrees(euler), Spin: o.Physics.Spin}).Body()
+		body := (&frame.Physics{Rotation: o.degrees(euler), Spin: orZero(o.Physics.Spin)}).Body()
 		from, to := previous[number], body.Rot.Axes()
 		sum += from.Forward.Cross(to.Forward).Add(from.Right.Cross(to.Right)).Add(from.Up.Cross(to.Up)).Dot(body.Spin)
 		previous[number] = to

@@ -4,12 +4,16 @@ import (
 	"bytes"
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"github.com/scrim/scrim/games/rocket/frame"
+	"github.com/scrim/scrim/internal/property"
 	"github.com/scrim/scrim/internal/reference"
 )
 
@@ -21,7 +25,11 @@ const tumble = `{"time": 1, "gameObjects": [
 // rewritten returns the log of tumble with each frame's line changed, or dropped if it becomes empty.
 func rewritten(t *testing.T, change func(tick int, line string) string) []byte {
 	t.Helper()
-	lines := strings.Split(string(simulate(t, []byte(tumble))), "\n")
+	return rewrite(simulate(t, []byte(tumble)), change)
+}
+
+func rewrite(log []byte, change func(tick int, line string) string) []byte {
+	lines := strings.Split(string(log), "\n")
 	var kept []string
 	for tick, line := range lines[1 : len(lines)-2] {
 		if line = change(tick, strings.TrimSuffix(line, ",")); line != "" {
@@ -57,6 +65,14 @@ func TestLogsAreAlignedByTime(t *testing.T) {
 			}
 			return stamped(line, 1700+(float64(tick)+[]float64{0, 0.9, 1.6, 0.7}[tick%4])/120)
 		}},
+		"the game's own clock":    {121, func(tick int, line string) string { return stamped(line, 100+float64(tick)/120) }},
+		"times with two decimals": {121, func(tick int, line string) string { return stamped(line, math.Round(float64(tick)/1.2)/100) }},
+		"fifty frames a second": {11, func(tick int, line string) string {
+			if step := math.Round(float64(tick) / 2.4); int(math.Round(step*2.4)) == tick {
+				return stamped(line, step/50)
+			}
+			return ""
+		}},
 		"a first frame from before the start": {120, func(tick int, line string) string {
 			if tick == 0 {
 				return strings.Replace(line, `"location":{"x":0`, `"location":{"x":-40`, 1)
@@ -68,6 +84,36 @@ func TestLogsAreAlignedByTime(t *testing.T) {
 		}},
 	} {
 		t.Run(name, func(t *testing.T) { wantSame(t, whole, mustParse(t, rewritten(t, c.change)), c.frames) })
+	}
+}
+
+// Only while the car is slow can its steps be in doubt.
+func TestALateClockMakesHardlyAnyError(t *testing.T) {
+	text := simulate(t, []byte(`{"time": 2, "startValues": [{"gameObject": "car", "position": {"y": 0.17}}], "actions": [
+		{"duration": 0.5}, {"duration": 0.7, "inputs": [{"name": "boost", "value": 1}]}, {"duration": 0.1, "inputs": [{"name": "jump", "value": 1}]}]}`))
+	whole := mustParse(t, text)
+	property.Check(t, func(check *rapid.T) {
+		dice, clock := rand.New(rand.NewPCG(rapid.Uint64().Draw(check, "seed"), 0)), 0.0
+		late := rewrite(text, func(tick int, line string) string {
+			if clock = max(clock, float64(tick)/120+0.016*dice.Float64()); dice.IntN(10) == 0 {
+				return ""
+			}
+			return stamped(line, clock)
+		})
+		if e := mustCompare(t, whole, mustParse(t, late)).Objects[0].Errors["position"]; e.Largest > 2.5 {
+			check.Fatalf("%v at tick %d", e.Largest, e.LargestTick)
+		}
+	})
+}
+
+func TestWhatALogLacksIsNotCompared(t *testing.T) {
+	whole, velocity := mustParse(t, simulate(t, []byte(tumble))), regexp.MustCompile(`"velocity":\{[^}]*\},`)
+	log := mustParse(t, rewritten(t, func(_ int, line string) string { return velocity.ReplaceAllString(line, "") }))
+	if diff := mustCompare(t, whole, log); !diff.Agree || len(diff.Objects[0].Errors) != 3 || len(log.Notes) != 1 {
+		t.Error(diff.Verdict(), log.Notes)
+	}
+	if holed := mustParse(t, still([]float64{0, 4}, math.Abs, 0)); mustCompare(t, holed, holed).Agree {
+		t.Error("a log agrees across a hole of four seconds")
 	}
 }
 
@@ -128,6 +174,7 @@ func TestBrokenLogsAreRefused(t *testing.T) {
 		{`"time":1`, `"time":-1`, `"/frames/1": time goes back`},
 		{`"time":1,`, ``, `"/frames/1": time is missing`},
 		{`"time":1,`, `"time":1,"game_cars":[{}],`, `not those of the first frame`},
+		{`"time":1,`, `"time":1,"game_cars":[{},{},{},{},{},{},{},{},{}],`, `at most 8 cars`},
 		{`"location"`, `"position"`, `no physics.location`},
 		{`"yaw"`, `"w"`, `quaternion`},
 		{`"x":1`, `"x":1e300`, `out of range`},
@@ -152,7 +199,9 @@ func FuzzParse(f *testing.F) {
 	f.Add(simulate(f, bytes.Replace([]byte(tumble), []byte(`"time": 1`), []byte(`"time": 0.02`), 1)))
 	f.Fuzz(func(t *testing.T, text []byte) {
 		if log, err := Parse(text, EulerAuto); err == nil {
-			wantSame(t, log, log, len(log.Ticks))
+			if diff := mustCompare(t, log, log); diff.First != nil || diff.Frames != len(log.Ticks) {
+				t.Error(diff.Verdict())
+			}
 		}
 	})
 }

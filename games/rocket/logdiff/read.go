@@ -7,13 +7,18 @@ import (
 	"math"
 	"slices"
 
+	"github.com/go-json-experiment/json"
+
 	"github.com/scrim/scrim/games/rocket/frame"
 	"github.com/scrim/scrim/games/rocket/physics"
 	"github.com/scrim/scrim/internal/jsonx"
 )
 
-// MaxLogBytes limits a log's unpacked size. The longest run of the most cars fits.
-const MaxLogBytes = 512 << 20
+// Limits on a log: its unpacked size, which the longest run of the most cars fits, and an hour of frames.
+const (
+	MaxLogBytes = 512 << 20
+	MaxFrames   = 3600*physics.TicksPerSecond + 1
+)
 
 // Log is a recording in the game's units.
 type Log struct {
@@ -34,6 +39,8 @@ type Track struct {
 	// Boost and Demolished are for cars.
 	Boost      []float64
 	Demolished []bool
+	// lacks marks each of [Quantities] that some frame does not give.
+	lacks [len(Quantities)]bool
 }
 
 type logFile struct {
@@ -53,30 +60,37 @@ type logObject struct {
 	Boost      float64 `json:"boost"`
 	Demolished bool    `json:"is_demolished"`
 	Physics    struct {
-		Location *frame.XYZ `json:"location"`
-		Velocity frame.XYZ  `json:"velocity"`
-		Spin     frame.XYZ  `json:"angular_velocity"`
-		Rotation struct {
-			frame.Degrees
-			frame.XYZ
-			W *float64 `json:"w"`
-		} `json:"rotation"`
+		Location *frame.XYZ   `json:"location"`
+		Velocity *frame.XYZ   `json:"velocity"`
+		Spin     *frame.XYZ   `json:"angular_velocity"`
+		Rotation *logRotation `json:"rotation"`
 	} `json:"physics"`
+}
+
+type logRotation struct {
+	frame.Degrees
+	frame.XYZ
+	W *float64 `json:"w"`
+}
+
+func orZero[T any](given *T) (value T) {
+	if given != nil {
+		value = *given
+	}
+	return value
 }
 
 // Parse reads a log's text.
 func Parse(text []byte, euler Euler) (*Log, error) {
 	var file logFile
-	if err := jsonx.Parse(text, &file); err != nil {
+	limits := json.JoinUnmarshalers(frame.AtMost[logFrame](MaxFrames, "frames"), frame.AtMost[logObject](physics.MaxCars, "cars"))
+	if err := jsonx.Parse(text, &file, json.MatchCaseInsensitiveNames(true), json.WithUnmarshalers(limits)); err != nil {
 		return nil, err
 	}
 	if len(file.Frames) == 0 {
 		return nil, errors.New(`it has no "frames", so it is not a log; 'scrim scenario run' makes one from a scenario`)
 	}
 	first := &file.Frames[0]
-	if len(first.Cars) > physics.MaxCars {
-		return nil, fmt.Errorf("it has %d cars, and the limit is %d", len(first.Cars), physics.MaxCars)
-	}
 	log := &Log{Cars: make([]Track, len(first.Cars))}
 	for i, car := range first.Cars {
 		if log.Cars[i].ID = frame.Label(car.ID); frame.Label(car.Team) == "1" {
@@ -105,7 +119,19 @@ func Parse(text []byte, euler Euler) (*Log, error) {
 		}
 	}
 	log.setTicks(times)
+	log.noteOddities()
 	return log, nil
+}
+
+func (l *Log) noteOddities() {
+	for i, q := range Quantities {
+		if slices.ContainsFunc(l.Tracks(), func(t *Track) bool { return t.lacks[i] }) {
+			l.Notes = append(l.Notes, fmt.Sprintf("it lacks some object's %s, which is then not compared", q.Name))
+		}
+	}
+	if slices.ContainsFunc(l.Tracks(), func(t *Track) bool { return t.Bodies[len(t.Bodies)-1].Pos.Len() > 2*physics.GoalBack }) {
+		l.Notes = append(l.Notes, "it ends far outside the arena; a log is in metres, with y up and the goals along x")
+	}
 }
 
 // Tracks returns the cars, and then the ball.
@@ -157,15 +183,18 @@ func (t *Track) add(o *logObject, euler Euler) error {
 	if p.Location == nil {
 		return errors.New("an object has no physics.location")
 	}
-	if p.Rotation.W != nil {
+	if orZero(p.Rotation).W != nil {
 		return errors.New("a rotation is a quaternion; give it as pitch, yaw and roll in degrees")
 	}
-	degrees := o.degrees(euler)
-	for _, v := range [...]frame.XYZ{*p.Location, p.Velocity, p.Spin, {X: degrees.Pitch, Y: degrees.Yaw, Z: degrees.Roll}} {
+	degrees, velocity, spin := o.degrees(euler), orZero(p.Velocity), orZero(p.Spin)
+	for i, given := range [len(Quantities)]bool{true, p.Velocity != nil, p.Rotation != nil, p.Spin != nil} {
+		t.lacks[i] = t.lacks[i] || !given
+	}
+	for _, v := range [...]frame.XYZ{*p.Location, velocity, spin, {X: degrees.Pitch, Y: degrees.Yaw, Z: degrees.Roll}} {
 		if v.Vec(1).Len() > largest {
 			return fmt.Errorf("(%v, %v, %v) is out of range", v.X, v.Y, v.Z)
 		}
 	}
-	t.Bodies = append(t.Bodies, (&frame.Physics{Location: *p.Location, Rotation: degrees, Velocity: p.Velocity, Spin: p.Spin}).Body())
+	t.Bodies = append(t.Bodies, (&frame.Physics{Location: *p.Location, Rotation: degrees, Velocity: velocity, Spin: spin}).Body())
 	return nil
 }

@@ -11,18 +11,19 @@ import (
 	"github.com/scrim/scrim/replay"
 )
 
-// mostShown is an hour. It keeps a stray time from filling the viewer with still frames.
-const mostShown = 3600 * physics.TicksPerSecond
-
 // Show plays logs to a spectator, overlaid, as a match of the game rocket with a seat for each log and a turn for each tick.
 func Show(to replay.Spectator, names []string, logs []*Log) error {
 	header := replay.Header{Game: "rocket"}
+	if len(logs) == 2 {
+		logs = []*Log{logs[0], logs[1].beside(logs[0])}
+	}
 	first, last := logs[0].Ticks[0], logs[0].Ticks[0]
 	for i, log := range logs {
 		header.Players = append(header.Players, replay.Player{Name: names[i]})
 		first, last = min(first, log.Ticks[0]), max(last, log.Ticks[len(log.Ticks)-1])
 	}
-	if last-first > mostShown {
+	// A stray time must not fill the viewer with still frames.
+	if last-first >= MaxFrames {
 		return fmt.Errorf("the times run from %v to %v seconds, and the viewer shows an hour at most", frame.Seconds(first), frame.Seconds(last))
 	}
 	err := to.Begin(header)

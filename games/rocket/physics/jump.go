@@ -64,6 +64,7 @@ func (c *Car) press(speed float64) {
 	case c.OnWheels():
 		c.Vel = c.Vel.Along(c.Up, jumpImpulse)
 		c.Jumped, c.holding, c.jumpTicks, c.heldFor = true, true, 0, 0
+	case c.wheels >= 3: // still lifting off
 	case c.startRighting():
 	case c.DoubleJumped || c.righting != 0 || c.Jumped && c.jumpTicks-c.heldFor >= secondJumpWindow:
 	case math.Abs(in.Pitch)+math.Abs(in.Yaw)+math.Abs(in.Roll) < leastStick:

@@ -6,8 +6,8 @@ import "math"
 type wheelRay struct {
 	hit, arena bool
 	length     float64
-	// normal is in the car's axes.
-	normal Vec
+	// normal is in the car's axes, as is the velocity of a surface that is not the arena.
+	normal, velocity Vec
 }
 
 type wheelRays [len(wheels)]wheelRay
@@ -25,9 +25,17 @@ type support struct {
 // carReach is the farthest that the hitbox, with its contact gap, or a wheel ray gets from the hitbox's centre.
 const carReach = 79.0
 
-func (r *wheelRay) offer(length float64, normal Vec, arena bool) {
+func (r *wheelRay) offer(length float64, normal Vec) {
 	if length < r.length {
-		r.hit, r.arena, r.length, r.normal = true, arena, length, normal
+		r.hit, r.arena, r.length, r.normal = true, true, length, normal
+	}
+}
+
+// offerBody is offer for a surface that moves.
+func (c *Car) offerBody(rays *wheelRays, wheel int, length float64, normal Vec, b *Body) {
+	if length < rays[wheel].length {
+		point := c.Pos.Add(c.World(wheels[wheel].mount.Along(unitZ, -length)))
+		rays[wheel] = wheelRay{hit: true, length: length, normal: normal, velocity: c.Local(b.Vel.Add(b.Spin.Cross(point.Sub(b.Pos))))}
 	}
 }
 
@@ -67,9 +75,9 @@ func (c *Car) castOnArena(rays *wheelRays) {
 			case gap >= ray.length*face.normal.Z && gap >= 0:
 			case local.count > 1:
 				length, entered := local.entry(wheels[i].mount, Vec{Z: -1})
-				ray.offer(length, local.faces[entered].normal, true)
+				ray.offer(length, local.faces[entered].normal)
 			case gap >= 0:
-				ray.offer(gap/face.normal.Z, face.normal, true)
+				ray.offer(gap/face.normal.Z, face.normal)
 			}
 		}
 	}
@@ -81,7 +89,7 @@ func (c *Car) castOnBall(rays *wheelRays, b *Ball) {
 		away := wheels[i].mount.Sub(centre)
 		if square := BallRadius*BallRadius - away.Flat().Dot(away); square > 0 && away.Z > math.Sqrt(square) {
 			height := math.Sqrt(square)
-			rays[i].offer(away.Z-height, Vec{away.X, away.Y, height}.Scale(1/BallRadius), false)
+			c.offerBody(rays, i, away.Z-height, Vec{away.X, away.Y, height}.Scale(1/BallRadius), &b.Body)
 		}
 	}
 }
@@ -103,7 +111,7 @@ func (c *Car) castOnCar(rays *wheelRays, other *Car) {
 			}
 		}
 		if side >= 0 && enter < leave {
-			rays[i].offer(enter, c.Local(sides[side].Scale(-math.Copysign(1, down[side]))), false)
+			c.offerBody(rays, i, enter, c.Local(sides[side].Scale(-math.Copysign(1, down[side]))), &other.Body)
 		}
 	}
 }

@@ -100,7 +100,7 @@ func TestJumps(t *testing.T) {
 		name             string
 		held, gap, again int
 		height           float64
-	}{{"tap", 1, 1, 0, 89}, {"full", 60, 1, 0, 235}, {"double", 24, 1, 1, 490}, {"too late for a second", 24, 151, 1, 235}} {
+	}{{"tap", 1, 1, 0, 89}, {"full", 60, 1, 0, 235}, {"a second while lifting off", 1, 1, 1, 89}, {"double", 24, 1, 1, 490}, {"too late for a second", 24, 151, 1, 235}} {
 		w := pitch()
 		car, highest := w.driving(Blue, 0, 0, 0, 0), 0.0
 		for tick := 0; tick == 0 || car.Jumped; tick++ {
@@ -249,11 +249,11 @@ func TestBumpsAndDemolitions(t *testing.T) {
 	}
 }
 
-func TestWheelsStandOnAnotherCar(t *testing.T) {
+func TestWheelsRideOnAnotherCar(t *testing.T) {
 	w := pitch()
-	upper := w.AddCar(Blue, Body{Pos: Vec{X: 5, Z: 80}, Rot: Rotation{W: 1}}, 0)
-	w.driving(Orange, 0, 0, 0, 0)
-	if w.hold(120, Input{}); !upper.OnWheels() || upper.Pos.Z < 65 {
+	upper := w.AddCar(Blue, Body{Pos: Vec{X: 5, Z: 76}, Vel: Vec{X: 1410}, Rot: Rotation{W: 1}}, 0)
+	w.driving(Orange, 0, 0, 0, 1410).Hold(Input{Throttle: 1})
+	if w.hold(120, Input{}); !upper.OnWheels() || upper.Pos.Z < 65 || upper.Vel.X < 1400 {
 		t.Errorf("%+v", upper.Body)
 	}
 }

@@ -104,9 +104,13 @@ func (c *Car) rollWheels(d *drive, rays *wheelRays) {
 			continue
 		}
 		ground := Vec{w.mount.X, w.mount.Y, w.mount.Z - ray.length}
-		velocity := now.linear.Add(now.angular.Cross(ground))
+		passing := now.linear
+		if !ray.arena {
+			passing = passing.Sub(ray.velocity)
+		}
+		velocity := passing.Add(now.angular.Cross(ground))
 		spring := ray.normal.Scale(w.spring(ray, ground, velocity))
-		tyre := c.tyre(d, ray, axles[i/2], ground, velocity, now.linear.Add(now.angular.Cross(w.mount)))
+		tyre := c.tyre(d, ray, axles[i/2], ground, velocity, passing.Add(now.angular.Cross(w.mount)))
 		// Tyres act at the height of the centre of mass, so cornering does not roll the car.
 		impulse, torque = impulse.Add(spring.Add(tyre)), torque.Add(ground.Cross(spring).Add(ground.Flat().Cross(tyre)))
 	}

@@ -47,7 +47,9 @@ func charts(pair *logdiff.Pair) []titled {
 		{"Paths from the side", paths(pair, "height, uu", func(p physics.Vec) float64 { return p.Z })},
 	}
 	for _, q := range logdiff.Quantities {
-		all = append(all, titled{"Error of " + spaced(q.Name), errorsOf(pair, q)})
+		if slices.ContainsFunc(pair.Objects, func(o logdiff.Object) bool { return o.Errors[q.Name] != nil }) {
+			all = append(all, titled{"Error of " + spaced(q.Name), errorsOf(pair, q)})
+		}
 	}
 	return all
 }
@@ -87,6 +89,9 @@ func errorsOf(pair *logdiff.Pair, q logdiff.Quantity) template.HTML {
 	stretch, largest, tolerance := 1+len(pair.Ticks)/mostPoints, 0.0, 0.0
 	for color, object := range pair.Objects {
 		e, series := object.Errors[q.Name], chart.Series{Name: object.Name, Color: color}
+		if e == nil {
+			continue
+		}
 		for start := 0; start < len(e.Series); start += stretch {
 			part := e.Series[start:min(start+stretch, len(e.Series))]
 			worst := slices.Index(part, slices.Max(part))

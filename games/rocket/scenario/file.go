@@ -2,11 +2,14 @@ package scenario
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"strings"
 
+	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/scrim/scrim/game"
 	"github.com/scrim/scrim/games/rocket/frame"
 )
 
@@ -56,10 +59,45 @@ type start struct {
 
 type action struct {
 	Duration *float64 `json:"duration"`
-	Inputs   []struct {
-		Name  string   `json:"name"`
-		Value *float64 `json:"value"`
-	} `json:"inputs"`
+	Inputs   []input  `json:"inputs"`
+}
+
+type input struct {
+	Name  string   `json:"name"`
+	Value *float64 `json:"value"`
+}
+
+// Limits on lists. Those that the checks word better are only kept from filling the memory here.
+const mostScenarios, mostActions, mostOthers = 10_000, 1_000_000, 100
+
+var reading = json.JoinOptions(json.RejectUnknownMembers(true), json.MatchCaseInsensitiveNames(true), json.WithUnmarshalers(json.JoinUnmarshalers(
+	frame.AtMost[written](mostScenarios, "scenarios"), frame.AtMost[action](mostActions, "actions"),
+	frame.AtMost[object](mostOthers, "objects"), frame.AtMost[start](mostOthers, "objects"), frame.AtMost[input](mostOthers, "inputs"),
+)))
+
+// advice says what was probably meant by a text that could not be read.
+func advice(text []byte, fault error) string {
+	if jsontext.Value(text).Kind() == '[' {
+		return `; a list is written {"scenarios": [...]}`
+	}
+	if !errors.Is(fault, json.ErrUnknownName) {
+		return ""
+	}
+	unknown, found := errors.AsType[*json.SemanticError](json.Unmarshal(text, new(file), reading))
+	if !found {
+		return ""
+	}
+	switch key := unknown.JSONPointer.LastToken(); key {
+	case "frames", "simulator":
+		return "; this is a log, not a scenario"
+	case "name":
+		return "; an object's kind is its gameObject, and an action's names go in its inputs"
+	case "pitch", "yaw", "roll":
+		return "; a rotation is Unity's x, y and z, and an action's inputs are a list of names and values"
+	default:
+		return game.Suggest(key, "scenarios", "time", "name", "description", "boostAmount", "boost", "startValues", "actions", "gameObjects", "gameObject",
+			"id", "team", "position", "velocity", "angularVelocity", "rotation", "duration", "inputs", "value")
+	}
 }
 
 // place is a JSON pointer into the file.

@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-
 	"github.com/scrim/scrim/games/rocket/frame"
 	"github.com/scrim/scrim/games/rocket/physics"
 	"github.com/scrim/scrim/internal/jsonx"
@@ -28,8 +26,8 @@ const (
 // Parse reads and checks a file's text, and reports whether it is a list. An error names the place at fault.
 func Parse(text []byte) (scenarios []Scenario, list bool, err error) {
 	var f file
-	if err := jsonx.Parse(text, &f, json.RejectUnknownMembers(true), json.MatchCaseInsensitiveNames(true)); err != nil {
-		return nil, false, err
+	if err := jsonx.Parse(text, &f, reading); err != nil {
+		return nil, false, fmt.Errorf("%w%s", err, advice(text, err))
 	}
 	scenarios, problem := f.check()
 	if problem != nil {
@@ -89,7 +87,21 @@ func (w *written) check(p place) (s Scenario, problem *fault) {
 			problem = at.fault("startValues takes one car; list several under gameObjects, each with its own actions")
 		}
 	}
+	s.noteUnused(w)
 	return s, problem
+}
+
+// noteUnused tells of what is written, but has no effect or not the plain one.
+func (s *Scenario) noteUnused(w *written) {
+	if len(s.Cars) == 0 && len(w.Actions) > 0 {
+		s.Notes = append(s.Notes, "there are actions, but no car")
+	}
+	if slices.ContainsFunc(s.Cars, func(c Car) bool { return len(c.Actions) > 0 && c.Actions[len(c.Actions)-1].End > s.Ticks }) {
+		s.Notes = append(s.Notes, "the run ends before its actions do")
+	}
+	if slices.ContainsFunc(s.Cars, func(c Car) bool { return c.Boost == physics.KickoffBoost }) {
+		s.Notes = append(s.Notes, `"boost": 0 gives a kickoff's 33.33; "boostAmount": 0 is an empty tank`)
+	}
 }
 
 func (t *tank) amount(p place, otherwise float64) (float64, *fault) {

@@ -139,7 +139,7 @@ func TestFaultsAreRefusedWithTheirPlace(t *testing.T) {
 		{text: flat, from: `"ball"`, to: `"puck"`, want: `line 5, at "/startValues/1/gameObject"`},
 		{text: flat, from: `"ball"`, to: `"car"`, want: `under gameObjects`},
 		{text: flat, from: `"car"`, to: `"ball"`, want: `only one ball`},
-		{text: flat, from: `"velocity"`, to: `"velocty"`, want: `line 3, at "/startValues/0/velocty"`},
+		{text: flat, from: `"velocity"`, to: `"velocty"`, want: `line 3, at "/startValues/0/velocty": unknown object member name; did you mean velocity?`},
 		{text: flat, from: `"x": 20`, to: `"x": 2000`, want: `line 5, at "/startValues/1/position": (2000, 0, 0) is outside the arena`},
 		{text: flat, from: `"x": 20, "y": 0, "z": 0`, to: `"x": 55, "y": 3, "z": 20`, want: `outside the arena`, beyondSchema: true},
 		{text: flat, from: `"x": 20, "y": 0`, to: `"x": 20, "y": -5`, want: `outside the arena`},
@@ -154,6 +154,9 @@ func TestFaultsAreRefusedWithTheirPlace(t *testing.T) {
 		{text: several, from: `"id": 7`, to: `"id": "keeper"`, want: `two cars have the id`, beyondSchema: true},
 		{text: several, from: `"gameObjects": [`, to: `"gameObjects": [` + strings.Repeat(`{"gameObject": "car", "startValues": {"position": {}}},`, 7), want: `at most 8 cars`},
 		{text: list, from: `-0.5`, to: `2`, want: `line 12, at "/scenarios/1/actions/1/inputs/0/value"`},
+		{text: `[]`, want: `a list is written`},
+		{text: `{"frames": []}`, want: `this is a log`},
+		{text: `{"time": 1, "startValues": [{}` + strings.Repeat(",{}", 100) + `]}`, want: `at most 100 objects`},
 		{text: `{"scenarios": []}`, want: `the list is empty`},
 	} {
 		text := []byte(strings.Replace(c.text, c.from, c.to, 1))
