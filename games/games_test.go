@@ -25,7 +25,9 @@ var update = flag.Bool("update", false, "rewrite testdata/signatures")
 func signature(t *testing.T, g Game, bot string, players int, seed uint64) string {
 	t.Helper()
 	var file bytes.Buffer
-	result, err := g.Play(t.Context(), match.Config{Seed: seed, Replay: &file}, slices.Repeat([]Player{{Builtin: bot}}, players)...)
+	// Whole matches of this game would take minutes under emulation.
+	shortened := map[string]game.Options{"rocket": {"seconds": "40", "overtime": "10"}}
+	result, err := g.Play(t.Context(), match.Config{Seed: seed, Options: shortened[g.Info().Name], Replay: &file}, slices.Repeat([]Player{{Builtin: bot}}, players)...)
 	if err != nil {
 		t.Fatal(err)
 	}

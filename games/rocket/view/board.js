@@ -71,6 +71,7 @@ export default class RocketBoard {
    * @returns {Report}
    */
   #addLogs(logs) {
+    this.unscored = true;
     const MARGIN = 300;
     const pieces = this.#pieces(this.#scenes.length - 1);
     const starts = this.#pieces(0);

@@ -66,6 +66,7 @@ export class Player {
     this.panels = [this.transport, this.stage.inspector, scores, ...this.charts, this.layers, logs];
     root.replaceChildren(el("div", { className: "screen" }, notices, this.stage.element, this.transport.element),
       el("aside", {}, scores.element, el("section", {}, ...this.charts.map((chart) => chart.element)), this.layers.element, logs.next.element, logs.last.element));
+    root.classList.toggle("unscored", match.board.unscored ?? false);
     this.stage.measure();
 
     this.catchingUp = match.live;

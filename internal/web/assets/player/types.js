@@ -62,6 +62,7 @@
  * @property {(point: Point, turn: number) => Subject[]} inspect what is at a point, topmost first
  * @property {(id: string, time: number) => Subject | undefined} [find] a unit, unless it is gone
  * @property {(turn: number) => string} [caption]
+ * @property {boolean} [unscored] whether it is a recording without players, scores or decisions
  * @property {boolean} [wraps] whether it is a torus
  * @property {number} [cell] the side of a shape of kind cell; 1 by default
  * @property {string[]} [views] ways to look at it, of which the player sets `view` to one's index
