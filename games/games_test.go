@@ -127,6 +127,8 @@ func TestVerifyNamesWhatWasChanged(t *testing.T) {
 		{`"version":1`, `"version":2`, "format version 2"},
 		{`"game":"halite"`, `"game":"go"`, `no game "go"`},
 		{`{"result"`, "", "damaged"},
+		{`{"result"`, strings.Repeat("\n", 2000) + `{"result"`, "more than 1000 blank lines"},
+		{`{"result"`, strings.Repeat(`{"output":{}}`+"\n", 9) + `{"result"`, "out of place"},
 	} {
 		if got := verdictOn([]byte(strings.Replace(text, change.from, change.to, 1))); !strings.Contains(got, change.want) {
 			t.Errorf("%s gave %s, want %q", change.to, got, change.want)

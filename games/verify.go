@@ -99,7 +99,7 @@ func recognise(r io.Reader) (file recording, err error) {
 	case len(start) == 0:
 		return recording{}, errors.New("the file is empty")
 	}
-	if file.text, err = io.ReadAll(files.Limit(buffered, files.MaxReplayBytes)); err != nil {
+	if file.text, err = files.ReadAll(buffered, files.MaxReplayBytes); err != nil {
 		return recording{}, fmt.Errorf("cannot be unpacked: %w", err)
 	}
 	for _, file.game = range All() {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/scrim/scrim/game"
 	"github.com/scrim/scrim/internal/files"
 )
 
@@ -18,14 +19,14 @@ var all embed.FS
 const rulesFile = "README.md"
 
 // Rules returns a game's rules and protocol in short, as paragraphs of which those that are indented are code.
-func Rules(game string) string {
-	text, _ := all.ReadFile(path.Join(game, rulesFile))
+func Rules(name string) string {
+	text, _ := all.ReadFile(path.Join(name, rulesFile))
 	return string(text)
 }
 
 // Languages lists those in which a game has a starter.
-func Languages(game string) (languages []string) {
-	entries, _ := all.ReadDir(game)
+func Languages(name string) (languages []string) {
+	entries, _ := all.ReadDir(name)
 	for _, entry := range entries {
 		if entry.IsDir() {
 			languages = append(languages, entry.Name())
@@ -35,21 +36,21 @@ func Languages(game string) (languages []string) {
 }
 
 // Starter returns the files of a bot.
-func Starter(game, language string) ([]files.Entry, error) {
+func Starter(name, language string) ([]files.Entry, error) {
 	const mode = 0o644
-	language, known := strings.ToLower(language), Languages(game)
+	language, known := strings.ToLower(language), Languages(name)
 	if !slices.Contains(known, language) {
-		return nil, fmt.Errorf("%s has no starter in %q; it has %s", game, language, strings.Join(known, ", "))
+		return nil, fmt.Errorf("%s has no starter in %q; it has %s%s", name, language, strings.Join(known, ", "), game.Suggest(language, known...))
 	}
-	entries := []files.Entry{{Name: rulesFile, Content: []byte(Rules(game)), Mode: mode}}
+	entries := []files.Entry{{Name: rulesFile, Content: []byte(Rules(name)), Mode: mode}}
 	if language == "go" {
 		// In the kit's own folder, this file would keep it from being embedded.
 		entries = append(entries, files.Entry{Name: "go.mod", Content: []byte("module mybot\n\ngo 1.24\n"), Mode: mode})
 	}
-	paths, err := fs.Glob(all, path.Join(game, language, "*"))
-	for _, name := range paths {
-		text, _ := all.ReadFile(name) // it has just been listed
-		entries = append(entries, files.Entry{Name: path.Base(name), Content: text, Mode: mode})
+	paths, err := fs.Glob(all, path.Join(name, language, "*"))
+	for _, file := range paths {
+		text, _ := all.ReadFile(file) // it has just been listed
+		entries = append(entries, files.Entry{Name: path.Base(file), Content: text, Mode: mode})
 	}
 	return entries, err
 }

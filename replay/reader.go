@@ -64,12 +64,13 @@ func NewReader(r io.Reader) (*Reader, error) {
 // Next returns the next turn, or io.EOF after the last.
 func (r *Reader) Next() (*Turn, error) {
 	var output []Output
-	for !r.finished {
+	for skipped := 0; !r.finished; {
 		text, err := r.nextLine()
 		if err != nil {
 			return nil, err
 		}
-		if r.SkipOutput && bytes.HasPrefix(text, []byte(`{"output":`)) {
+		if r.SkipOutput && skipped < len(r.Header.Players) && bytes.HasPrefix(text, []byte(`{"output":`)) {
+			skipped++
 			continue
 		}
 		var next line
@@ -77,7 +78,7 @@ func (r *Reader) Next() (*Turn, error) {
 			return nil, r.damaged(err)
 		}
 		switch {
-		case next.Output != nil && len(output) < len(r.Header.Players) && r.isSeat(next.Output.Seat):
+		case next.Output != nil && skipped+len(output) < len(r.Header.Players) && r.isSeat(next.Output.Seat):
 			output = append(output, *next.Output)
 		case next.Turn != nil:
 			next.Turn.Output = output
@@ -131,10 +132,14 @@ var errCutShort = errors.New("the replay ends before its result")
 
 // nextLine returns the next line that is not blank.
 func (r *Reader) nextLine() ([]byte, error) {
-	for r.lines.Scan() && r.lines.Err() == nil {
+	const mostBlank = 1000
+	for blank := 1; r.lines.Scan() && r.lines.Err() == nil; blank++ {
 		r.lineNumber++
 		if text := bytes.TrimSpace(r.lines.Bytes()); len(text) > 0 {
 			return text, nil
+		}
+		if blank > mostBlank {
+			return nil, r.damaged(fmt.Errorf("it has more than %d blank lines in a row", mostBlank))
 		}
 	}
 	switch err := r.lines.Err(); {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/signal"
 	"path/filepath"
@@ -15,7 +16,9 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
+	"github.com/scrim/scrim/game"
 	"github.com/scrim/scrim/internal/files"
 	"github.com/scrim/scrim/internal/launch"
 	"github.com/scrim/scrim/internal/proc"
@@ -72,6 +75,10 @@ func Main(arguments []string) int {
 	if !marked {
 		exit = exitError{status: exitUsage, cause: fmt.Errorf("%w\nRun '%s --help' for usage", err, command.CommandPath())}
 	}
+	if failed, found := errors.AsType[*fs.PathError](exit.cause); found && failed.Path == os.Stdout.Name() && errors.Is(failed, syscall.EPIPE) {
+		// Whoever reads the output, such as head, has had enough.
+		return exitSignal + int(syscall.SIGPIPE)
+	}
 	if exit.cause != nil {
 		fmt.Fprintln(os.Stderr, "scrim:", term.Text(strings.TrimRight(exit.cause.Error(), "\n")))
 	}
@@ -93,6 +100,7 @@ func newRoot() *cobra.Command {
 		SilenceUsage:  true,
 	}
 	cobra.EnableCommandSorting = false
+	root.SetFlagErrorFunc(suggestFlag)
 	root.AddGroup(&cobra.Group{ID: mainGroup, Title: "Commands:"}, &cobra.Group{ID: dropInGroup, Title: "Drop-ins for official tools:"})
 	for _, command := range slices.Concat([]*cobra.Command{
 		newGames(), newPlay(), newCompare(), newLeague(), newTune(), newRuns(), newResume(), newStats(), newSPRT(),
@@ -111,6 +119,16 @@ func newRoot() *cobra.Command {
 	return root
 }
 
+func suggestFlag(command *cobra.Command, err error) error {
+	unknown, found := errors.AsType[*pflag.NotExistError](err)
+	if !found {
+		return err
+	}
+	var names []string
+	command.Flags().VisitAll(func(flag *pflag.Flag) { names = append(names, "--"+flag.Name) })
+	return fmt.Errorf("%w%s", err, game.Suggest("--"+unknown.GetSpecifiedName(), names...))
+}
+
 // marking gives every error of a command its exit status.
 func marking(run func(*cobra.Command, []string) error) func(*cobra.Command, []string) error {
 	return func(command *cobra.Command, arguments []string) error {
@@ -120,6 +138,9 @@ func marking(run func(*cobra.Command, []string) error) func(*cobra.Command, []st
 		}
 		if _, mistyped := errors.AsType[launch.NotFoundError](err); mistyped {
 			return usageError(err)
+		}
+		if missing, found := errors.AsType[*fs.PathError](err); found && errors.Is(missing, fs.ErrNotExist) {
+			err = fmt.Errorf("%w%s", err, launch.SuggestFile(missing.Path, ""))
 		}
 		return exitError{status: exitFailed, cause: err}
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/scrim/scrim/game"
 	"github.com/scrim/scrim/games/rocket/scenario"
 	"github.com/scrim/scrim/internal/files"
 )
@@ -21,8 +22,12 @@ func scenarioCommands() []*cobra.Command {
 		Example: "  scrim scenario run jump.json --out jump.log.json\n" +
 			"  scrim scenario diff jump.log.json real.log.json --out report.html\n" +
 			"  scrim view jump.log.json real.log.json",
-		Args: cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error { return command.Help() },
+		RunE: func(command *cobra.Command, arguments []string) error {
+			if len(arguments) == 0 {
+				return command.Help()
+			}
+			return usageError(fmt.Errorf("scenario has run, diff and schema, not %q%s", arguments[0], game.Suggest(arguments[0], "run", "diff", "schema")))
+		},
 	}
 	command.AddCommand(newScenarioRun(), newScenarioDiff(), &cobra.Command{
 		Use:   "schema",

@@ -36,8 +36,8 @@ func newStats() *cobra.Command {
 	command.MarkFlagsMutuallyExclusive("json", "csv")
 	command.RunE = func(command *cobra.Command, sources []string) error {
 		for _, by := range breakdown.By {
-			if !slices.Contains([]string{"bot", "players", "size", "outcome"}, by) {
-				return usageError(fmt.Errorf("--by takes bot, players, size and outcome, not %q", by))
+			if keys := []string{"bot", "players", "size", "outcome"}; !slices.Contains(keys, by) {
+				return usageError(fmt.Errorf("--by takes bot, players, size and outcome, not %q%s", by, game.Suggest(by, keys...)))
 			}
 		}
 		for _, source := range sources {

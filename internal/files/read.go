@@ -37,7 +37,7 @@ func read(path string, limit int64, decode func(io.Reader) (io.Reader, error)) (
 	defer file.Close()
 	decoded, err := decode(file)
 	if err == nil {
-		text, err = io.ReadAll(Limit(decoded, limit))
+		text, err = ReadAll(decoded, limit)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
@@ -63,6 +63,22 @@ func Unpack(r io.Reader) (io.Reader, error) {
 		return gzip.NewReader(buffered)
 	}
 	return decodeText(buffered), nil
+}
+
+// ReadAll reads up to limit bytes. Unlike [io.ReadAll] it makes no copy of what it then refuses.
+func ReadAll(r io.Reader, limit int64) ([]byte, error) {
+	const firstPiece, largestPiece = 32 << 10, 4 << 20
+	var pieces [][]byte
+	r = Limit(r, limit)
+	for size := int64(firstPiece); ; size = min(2*size, largestPiece) {
+		piece := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
+		_, err := io.CopyN(piece, r, size)
+		if pieces = append(pieces, piece.Bytes()); err == io.EOF { //nolint:errorlint // a wrapped one is a failure
+			return bytes.Join(pieces, nil), nil
+		} else if err != nil {
+			return nil, err
+		}
+	}
 }
 
 // Limit returns a reader that fails once more than limit bytes have come from r.
