@@ -209,7 +209,7 @@ func (f *runFlags) play(ctx context.Context, command *cobra.Command, find func(*
 		resume = append(resume, "--dir", f.dir)
 	}
 	if f.listen != "" {
-		resume = append(resume, "--listen", f.listen)
+		resume = append(resume, "--listen", l.Hub.Listening)
 	}
 	if f.jobs.value == 0 {
 		resume = append(resume, "--jobs", "0")

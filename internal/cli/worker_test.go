@@ -205,6 +205,10 @@ int main(void) { printf("%d\n", atoi(getenv("SEED")) % SIDES); }
 cat data/weights.txt 2>/dev/null || echo 0
 -- model/data/weights.txt --
 3
+-- model/README.md --
+See diary.txt.
+-- model/.env --
+TOKEN=private
 -- model/diary.txt --
 private
 `), newWorkerMachine(t)
@@ -214,9 +218,10 @@ private
 	line, _ := run.invitation()
 	other.start(line)
 	first.checkAsLocal(run.ends(0), duel)
-	if found := other.start("find . -name '*.txt'").ends(0); strings.Contains(found, "diary") {
-		t.Errorf("an ignored file that nothing names has travelled:\n%s", found)
+	if found := other.start("find . -name diary.txt -o -name .env").ends(0); found != "" {
+		t.Errorf("private files have travelled:\n%s", found)
 	}
+	run.says("sources name: data/weights.txt\n.*private: .env")
 
 	// This run has kept no sources, since it began without --listen.
 	first.environment = []string{"BAD_REFEREE=1"}

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net"
 	"os"
+	"path/filepath"
 	"strconv"
 	"time"
 
@@ -21,8 +22,8 @@ import (
 // Hub is the first machine's end of a cluster.
 type Hub struct {
 	link
-	// Address is where workers find it.
-	Address string
+	// Address is where workers find it. They find there again a hub that is started with Listening.
+	Address, Listening string
 
 	key      ed25519.PrivateKey
 	version  string
@@ -36,7 +37,7 @@ func Listen(ctx context.Context, address, dir string) (*Hub, error) {
 	if err != nil {
 		return nil, err
 	}
-	h := &Hub{Address: address}
+	h := &Hub{Address: address, Listening: address}
 	if h.version, err = release.Exact(); err != nil {
 		return nil, err
 	}
@@ -75,12 +76,13 @@ func (h *Hub) embed(folder string) error {
 	if port == "0" {
 		options.Port = server.RANDOM_PORT
 	}
+	listenHost := host
 	if err = trial.Close(); err == nil {
 		options.TLSConfig, err = h.secret.tlsConfig(func() {})
 	}
 	if err == nil {
 		// JetStream wants a folder, though the queue is in memory: the store of runs is what lasts.
-		h.scratch, err = os.MkdirTemp(folder, "queue")
+		h.scratch = filepath.Join(folder, fmt.Sprint("queue-", bound.Port))
 		options.StoreDir = h.scratch
 	}
 	if err == nil {
@@ -96,7 +98,8 @@ func (h *Hub) embed(folder string) error {
 		host = ownAddress()
 	}
 	bound, _ = h.embedded.Addr().(*net.TCPAddr)
-	h.Address = net.JoinHostPort(host, strconv.Itoa(bound.Port))
+	port = strconv.Itoa(bound.Port)
+	h.Address, h.Listening = net.JoinHostPort(host, port), net.JoinHostPort(listenHost, port)
 	h.link, err = connect("", h.secret, nats.InProcessServer(h.embedded))
 	return err
 }

@@ -9,6 +9,7 @@ import (
 	"io"
 	"net"
 	"os"
+	"time"
 
 	"github.com/nats-io/nats.go"
 
@@ -27,7 +28,7 @@ type Worker struct {
 	Secret  *Secret
 	// Slots is how many jobs it does at once.
 	Slots int
-	// Once makes it stop when a run has finished, or has set it aside.
+	// Once makes it stop when a run has finished, or has set it aside, or none has come for longestIdle.
 	Once bool
 	// Prepare is given a run's brief. If it fails, the worker is set aside.
 	Prepare func(ctx context.Context, brief []byte, fetch Fetch) (Do, error)
@@ -37,6 +38,8 @@ type Worker struct {
 	hello    hello
 	lastNews string
 }
+
+const longestIdle = 10 * time.Minute
 
 // errFinished ends the session of a run that is complete.
 var errFinished = errors.New("the run has finished")
@@ -56,6 +59,12 @@ func (w *Worker) Run(ctx context.Context) error {
 	w.hello = hello{Worker: rand.Text(), Name: fmt.Sprintf("worker %s/%d", host, os.Getpid()), Version: version}
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
+	idle := time.AfterFunc(longestIdle, func() {
+		if w.Once {
+			stop(fmt.Errorf("there has been no run for %v", longestIdle))
+		}
+	})
+	defer idle.Stop()
 	if err := w.dial(ctx, stop); err != nil {
 		return err
 	}
@@ -78,9 +87,11 @@ func (w *Worker) Run(ctx context.Context) error {
 			err = setAside(reply.Refusal)
 			w.tell(err.Error())
 		default:
+			idle.Stop()
 			if err = w.attend(ctx, reply); ctx.Err() == nil {
 				w.tell(err.Error())
 			}
+			idle.Reset(longestIdle)
 		}
 		if _, refused := errors.AsType[setAside](err); w.Once && refused {
 			return errors.New("this worker was set aside")

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -47,6 +48,12 @@ func (s *session) offer(ctx context.Context) (cluster.Offer, error) {
 		if bundle.Hash != "" && offer.Files[bundle.Hash] == "" {
 			offer.Files[bundle.Hash] = filepath.Join(s.travelFolder(), bundle.Hash)
 			s.Notice(fmt.Sprintf("%s travels as %d KiB, in %d file(s)", name, (bundle.Bytes+1023)>>10, bundle.Files))
+			if len(bundle.Named) > 0 {
+				s.Notice("  with what its sources name: " + strings.Join(bundle.Named, ", "))
+			}
+			if len(bundle.Withheld) > 0 {
+				s.Notice("  without what looks private: " + strings.Join(bundle.Withheld, ", "))
+			}
 		}
 	}
 	for _, bot := range s.spec.Bots {

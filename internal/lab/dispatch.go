@@ -3,6 +3,7 @@ package lab
 import (
 	"context"
 	"fmt"
+	"maps"
 	"os"
 	"slices"
 	"time"
@@ -20,6 +21,8 @@ type crew struct {
 	queue   *cluster.Queue
 	folder  string
 	records map[string]*record
+	// home is the first machine's own record, which the pool's mutex guards.
+	home *record
 	// These are sums over recent batches, which fade.
 	games, seconds float64
 }
@@ -34,8 +37,10 @@ func (s *session) hire(ctx context.Context) (*crew, error) {
 		return nil, err
 	}
 	s.Notice(launch.Quote("scrim", "worker", s.Hub.Address, "--secret", s.Hub.Secret()))
-	return &crew{queue: queue, folder: s.travelFolder(), records: map[string]*record{}}, nil
+	return &crew{queue: queue, folder: s.travelFolder(), records: map[string]*record{}, home: s.newRecord()}, nil
 }
+
+func (s *session) newRecord() *record { return &record{bots: make([]conduct, len(s.spec.Bots))} }
 
 func (c *crew) dismiss(finished bool) {
 	if c.queue.Close(finished); finished {
@@ -151,10 +156,19 @@ func (d *dispatcher) settle() (moved bool, err error) {
 	var accepted []outcome
 	var back []task
 	for _, r := range d.crew.records {
-		accepted = r.release(accepted, 0)
+		if len(r.held) > 0 {
+			d.compareMachines(r)
+		}
+		accepted = r.release(accepted, true)
 		back = append(back, r.drop()...)
 	}
 	return len(accepted)+len(back) > 0, d.accept(accepted, back)
+}
+
+func (d *dispatcher) compareMachines(r *record) {
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	r.compareWith(slices.AppendSeq([]*record{d.crew.home}, maps.Values(d.crew.records)))
 }
 
 func (d *dispatcher) receive(result cluster.Result) error {
@@ -166,7 +180,7 @@ func (d *dispatcher) receive(result cluster.Result) error {
 	d.lentGames -= len(tasks)
 	r := d.crew.records[result.Worker]
 	if r == nil {
-		r = &record{bots: make([]conduct, len(d.spec.Bots))}
+		r = d.newRecord()
 		d.crew.records[result.Worker] = r
 	}
 	outcomes, spent, failure := decodeResult(result.Data, tasks)
@@ -178,6 +192,7 @@ func (d *dispatcher) receive(result cluster.Result) error {
 	if d.workers[result.Worker] == 0 {
 		d.muster() // a worker's first result may overtake the news of it
 	}
+	d.compareMachines(r)
 	accepted := r.admit(outcomes)
 	if failure != nil {
 		tried := d.failedOn[back[0]]

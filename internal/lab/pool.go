@@ -156,6 +156,9 @@ func (p *pool) work(ctx context.Context) {
 			p.end(err)
 			return
 		}
+		if p.crew != nil {
+			p.crew.home.count(&played)
+		}
 		if p.finish(&played, row); t.block.missing == 0 {
 			p.advance()
 		}

@@ -61,7 +61,7 @@ func TestLastCrashIsScoredOnlyWhereTheBotHasWorked(t *testing.T) {
 		for range worked {
 			playOn(r, false)
 		}
-		if playOn(r, true); len(r.release(nil, 0)) != worked {
+		if playOn(r, true); len(r.release(nil, true)) != worked {
 			t.Errorf("wrong after %d finished games", worked)
 		}
 	}
@@ -74,6 +74,25 @@ func TestWorkerThatFailsOneGameOverAndOverIsSetAside(t *testing.T) {
 		r.noteFailure(errors.New("no result"), tries)
 		if reason := r.complaint(8, duellists); (reason != "") != (len(tries) == mostTries) {
 			t.Errorf("try %d gave %q", len(tries), reason)
+		}
+	}
+}
+
+func TestWorkerIsJudgedBesideTheOthers(t *testing.T) {
+	for _, c := range []struct {
+		here, elsewhere float64
+		setAside        bool
+	}{{0.75, 0, true}, {0.5, 0, true}, {0.5, 0.5, false}, {0.01, 0.01, false}, {0, 0.5, false}} {
+		r, other, dice := &record{bots: make([]conduct, 2)}, &record{bots: make([]conduct, 2)}, rand.New(rand.NewPCG(1, 2))
+		scored := 0
+		for r.games < 20_000 && r.complaint(1, duellists) == "" {
+			playOn(other, dice.Float64() < c.elsewhere)
+			r.compareWith([]*record{r, other})
+			scored += playOn(r, dice.Float64() < c.here)
+		}
+		crashes := scored - r.bots[0].finished
+		if r.condemned != c.setAside || c.setAside && crashes > 0 || !c.setAside && len(r.held) > 20 {
+			t.Errorf("%+v: set aside is %v, with %d crashes scored and %d held", c, r.condemned, crashes, len(r.held))
 		}
 	}
 }

@@ -23,11 +23,20 @@ type Bundle struct {
 	Main  string
 	Files int
 	Bytes int64
+	// Named lists the files that are in it only because others name them, and Withheld those that look like keys.
+	Named, Withheld []string
+}
+
+func looksPrivate(path string) bool {
+	return slices.ContainsFunc([]string{".env", ".env.*", ".netrc", ".npmrc", "*.pem", "id_rsa*", "id_ecdsa*", "id_ed25519*", "credentials", "credentials.json", "secrets.json", "secrets.*ml", "kaggle.json"}, func(pattern string) bool {
+		matches, _ := filepath.Match(pattern, strings.ToLower(filepath.Base(path)))
+		return matches
+	})
 }
 
 // writeBundle archives paths, from the deepest folder that holds them and root, in the folder into.
-func writeBundle(into, root, main string, paths []string) (Bundle, error) {
-	paths = slices.Compact(slices.Sorted(slices.Values(paths)))
+func writeBundle(into, root, main string, sources, named []string) (Bundle, error) {
+	paths := slices.Compact(slices.Sorted(slices.Values(slices.Concat(sources, named))))
 	for _, path := range paths {
 		for !within(root, path) && root != filepath.Dir(root) {
 			root = filepath.Dir(root)
@@ -36,7 +45,18 @@ func writeBundle(into, root, main string, paths []string) (Bundle, error) {
 	nameOf := func(path string) string {
 		return filepath.ToSlash(filepath.Clean(relativeTo(root, []string{path})[0]))
 	}
-	bundle := Bundle{Main: nameOf(main), Files: len(paths)}
+	bundle := Bundle{Main: nameOf(main)}
+	paths = slices.DeleteFunc(paths, func(path string) bool {
+		if looksPrivate(path) {
+			bundle.Withheld = append(bundle.Withheld, nameOf(path))
+			return true
+		}
+		if slices.Contains(named, path) && !slices.Contains(sources, path) {
+			bundle.Named = append(bundle.Named, nameOf(path))
+		}
+		return false
+	})
+	bundle.Files = len(paths)
 	entries := make([]files.Entry, len(paths))
 	for i, path := range paths {
 		info, err := os.Stat(path)

@@ -31,7 +31,7 @@ func (l Launcher) namedBy(sources []string, command, folder string) []string {
 	}
 	for _, path := range sources {
 		isSource[path] = true
-		if info, err := os.Stat(path); err != nil || info.Size() > mostTextBytes || info.Name()[0] == '.' {
+		if info, err := os.Stat(path); err != nil || info.Size() > mostTextBytes || isProse(info.Name()) {
 			continue
 		}
 		if text, _ := os.ReadFile(path); !slices.Contains(text, 0) {
@@ -48,6 +48,12 @@ func (l Launcher) namedBy(sources []string, command, folder string) []string {
 	// What a command names by its whole path is installed, and no part of the bot.
 	relative := slices.DeleteFunc(strings.Fields(command), func(word string) bool { return filepath.IsAbs(strings.Trim(word, `"'`)) })
 	return slices.DeleteFunc(append(walker.paths, FilesIn(strings.Join(relative, " "), folder)...), func(path string) bool { return isSource[path] })
+}
+
+// isProse is true of files that may mention a name without the bot's needing it.
+func isProse(name string) bool {
+	name = strings.ToLower(name)
+	return name[0] == '.' || strings.HasPrefix(name, "readme") || slices.Contains([]string{".md", ".rst", ".txt", ".html", ".ipynb"}, filepath.Ext(name))
 }
 
 // noteData makes a snapshot's identity cover the data that it reads from its author's folder.

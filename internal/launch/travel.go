@@ -42,7 +42,7 @@ func (l Launcher) bundleCopied(ctx context.Context, bot Bot, into string) (Bundl
 	if folder := filepath.Dir(bot.Source); bot.Source != "" {
 		sources, err := l.sourcesOf(ctx, folder, botfile.Name)
 		if err == nil {
-			bundle, err := writeBundle(into, folder, bot.Source, sources)
+			bundle, err := writeBundle(into, folder, bot.Source, sources, nil)
 			if key, _ := fingerprint(folder, sources, nil); key == filepath.Base(bot.Build) {
 				return bundle, err
 			}
@@ -56,7 +56,7 @@ func (l Launcher) bundleCopied(ctx context.Context, bot Bot, into string) (Bundl
 	if bot.Script == "" {
 		main = bot.Words[len(bot.Words)-1]
 	}
-	return writeBundle(into, bot.Build, main, append(sources, l.namedBy(sources, bot.Script, bot.Build)...))
+	return writeBundle(into, bot.Build, main, sources, l.namedBy(sources, bot.Script, bot.Build))
 }
 
 func (l Launcher) bundleCompiled(ctx context.Context, bot Bot, into string) (Bundle, error) {
@@ -79,7 +79,7 @@ func (l Launcher) bundleCompiled(ctx context.Context, bot Bot, into string) (Bun
 	if err != nil {
 		return Bundle{}, err
 	}
-	bundle, err := writeBundle(into, inFolder(r.root, bot.Dir), bot.Source, slices.Concat(sources, inputs, l.namedBy(inputs, "", bot.Dir)))
+	bundle, err := writeBundle(into, inFolder(r.root, bot.Dir), bot.Source, append(sources, inputs...), l.namedBy(inputs, "", bot.Dir))
 	key, _ := r.key(bot.Dir)
 	if _, current := stampedInputs(bot.Build, bot.Dir); !current || key != filepath.Base(bot.Build) {
 		return Bundle{}, edited
@@ -123,5 +123,5 @@ func (l Launcher) BundleProgram(ctx context.Context, folder, command, into strin
 	if err != nil {
 		return Bundle{}, err
 	}
-	return writeBundle(into, folder, folder, append(sources, l.namedBy(sources, command, folder)...))
+	return writeBundle(into, folder, folder, sources, l.namedBy(sources, command, folder))
 }
