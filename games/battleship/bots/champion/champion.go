@@ -50,7 +50,7 @@ func (b *bot) Act(view *battleship.View) battleship.Action {
 	if view.Planning {
 		belief := newPosterior(newNarrator(newEvidence(&view.Rules), neglect), exactBelow)
 		b.hunt = newHunt(newSweeper(belief, &b.params), rand.New(b.dice))
-		// No shooter can exploit a uniform layout.
+		// A uniform layout has no habit for a shooter to learn.
 		return battleship.Action{Fleet: view.Rules.RandomFleet(b.dice)}
 	}
 	if view.Shots > 0 {
