@@ -149,7 +149,11 @@ func (n *number) read(otherwise float64, choices []string) (float64, error) {
 	}
 	value, err := strconv.ParseFloat(strings.ReplaceAll(text, "_", ""), 64)
 	if err != nil || math.IsNaN(value) {
-		return 0, fmt.Errorf("[%d:%d] %.40q is not %s%s", n.token.Position.Line, n.token.Position.Column, text, cmp.Or(strings.Join(choices, " or "), "a number"), game.Suggest(text, choices...))
+		place := ""
+		if at := n.token.Position; at != nil {
+			place = fmt.Sprintf("[%d:%d] ", at.Line, at.Column)
+		}
+		return 0, fmt.Errorf("%s%.40q is not %s%s", place, text, cmp.Or(strings.Join(choices, " or "), "a number"), game.Suggest(text, choices...))
 	}
 	return value, nil
 }

@@ -9,6 +9,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -26,6 +27,7 @@ const botForms = `BOT is one of these, optionally labelled as NAME=BOT:
   @potential, @potential:tuned.yaml   built in, optionally with parameters
   MyBot.py, main.cpp, ./bot           a file, built if need be and run by its extension
   mybot/, mybot/:tuned.yaml           a folder with a bot.yaml
+  @potential:floor=5, mybot:a=1,b=2   with some parameters changed
   git:REV, git:REV:PATH               that folder or file at a revision
   "java -jar bot.jar"                 a command
   "java Bot {url} {key}"              a command whose bot connects over the network
@@ -35,11 +37,11 @@ const defaultDir = ".scrim"
 
 type playCommand struct {
 	matchFlags
-	replayPath, dir, address, from string
-	turn                           number
-	debug, realtime, view, paused  bool
-	browser                        *browserFlag
-	asJSON                         *bool
+	replayPath, dir, address, from     string
+	turn                               number
+	debug, realtime, view, paused, cpu bool
+	browser                            *browserFlag
+	asJSON                             *bool
 }
 
 func newPlay() *cobra.Command {
@@ -59,6 +61,7 @@ func newPlay() *cobra.Command {
 	command.Flags().StringVar(&p.replayPath, "replay", "", "write the replay, with logs and drawings, to `FILE`")
 	command.Flags().BoolVar(&p.view, "view", false, "show the match in the browser as it is played")
 	command.Flags().BoolVar(&p.paused, "paused", false, "like --view, but wait at the start until the page resumes or steps the match")
+	command.Flags().BoolVar(&p.cpu, "cpu", false, "print the processor time that each program used")
 	p.browser = newBrowserFlag(command)
 	command.Flags().BoolVar(&p.debug, "debug", false, "stop the clocks, print process ids and show logs, for a debugger")
 	dirFlag(command, &p.dir)
@@ -138,6 +141,9 @@ func (p *playCommand) playAndPrint(ctx context.Context, command *cobra.Command, 
 	}
 	_, _ = io.WriteString(command.ErrOrStderr(), strings.Join(firstWarnings, ""))
 	printFaults(command.ErrOrStderr(), result)
+	if p.cpu {
+		printCPU(&report{to: command.ErrOrStderr()}, players, result)
+	}
 	if *p.asJSON {
 		return jsonx.WriteLine(command.OutOrStdout(), result)
 	}
@@ -198,6 +204,18 @@ func (p *playCommand) play(ctx context.Context, g games.Playable, config match.C
 		return game.Result{}, err
 	}
 	return result, draft.Commit()
+}
+
+func printCPU(out *report, players []games.Player, result game.Result) {
+	for seat, player := range result.Players {
+		if out.printf("%s (seat %d) ", term.Line(player.Name), seat); players[seat].Builtin != "" {
+			out.printf("ran in scrim; to time it, seat \"scrim bot %s @%s\"\n", result.Game, players[seat].Builtin)
+		} else if player.CPU > 0 {
+			out.printf("used %v of processor time\n", player.CPU.Round(time.Millisecond))
+		} else {
+			out.printf("was not started by scrim, which cannot time it\n")
+		}
+	}
 }
 
 func printFaults(w io.Writer, result game.Result) {

@@ -12,16 +12,16 @@ import (
 	"github.com/scrim/scrim/internal/term"
 )
 
-// progress rewrites one line of a terminal, and otherwise adds a line now and then.
+// progress rewrites one line of a terminal, and otherwise adds a line ever more seldom.
 type progress struct {
-	to      io.Writer
-	width   int // 0 unless it is a terminal
-	mutex   sync.Mutex
-	shownAt time.Time
+	to             io.Writer
+	width          int // 0 unless it is a terminal
+	mutex          sync.Mutex
+	began, shownAt time.Time
 }
 
 func newProgress(to io.Writer) *progress {
-	p := &progress{to: to}
+	p := &progress{to: to, began: time.Now()}
 	if file, isFile := to.(*os.File); isFile {
 		p.width, _, _ = xterm.GetSize(int(file.Fd()))
 	}
@@ -29,12 +29,12 @@ func newProgress(to io.Writer) *progress {
 }
 
 func (p *progress) show(line string) {
-	const logEvery = 5 * time.Second
+	const logEvery, atLeastEvery = 5 * time.Second, 5 * time.Minute
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	if line = term.Line(line); p.width > 0 {
 		_, _ = fmt.Fprintf(p.to, "\r\x1b[K%.*s", p.width-1, line)
-	} else if time.Since(p.shownAt) >= logEvery {
+	} else if time.Since(p.shownAt) >= min(max(logEvery, p.shownAt.Sub(p.began)/2), atLeastEvery) {
 		_, _ = fmt.Fprintln(p.to, line)
 		p.shownAt = time.Now()
 	}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -23,14 +24,18 @@ func printReport(out *report, outcome lab.Report) {
 	}
 }
 
-func percent(share float64) figure { return figure(math.Round(1000*share) / 10) }
+func percent(share float64) figure { return figure(math.Round(1000*share)/10 + 0) }
 
 func whole(value float64) int { return int(math.Round(value)) }
 
 func printComparison(out *report, c *lab.Comparison) {
 	out.printf("%s\n\n", term.Line(c.Summary))
+	header := []any{"players", "size", "games", "wins", "draws", "losses", "score %", "margin %"}
+	if slices.ContainsFunc(c.Breakdown, func(group *lab.Group) bool { return group.Players > 2 }) {
+		header = append(header, "first", "mean rank")
+	}
 	row := func(players, size any, t lab.Tally) []any {
-		return []any{players, size, t.Games, t.Wins, t.Draws, t.Losses, percent(t.Score)}
+		return []any{players, size, t.Games, t.Wins, t.Draws, t.Losses, percent(t.Score), percent(t.Margin), t.Firsts, shortened(t.MeanRank)}[:len(header)]
 	}
 	var rows [][]any
 	for _, group := range c.Breakdown {
@@ -39,7 +44,7 @@ func printComparison(out *report, c *lab.Comparison) {
 	if len(rows) != 1 {
 		rows = append(rows, row("all", "", c.Tally))
 	}
-	out.table([]any{"players", "size", "games", "wins", "draws", "losses", "score %"}, rows)
+	out.table(header, rows)
 	out.printf("\n%v\n", c.State)
 	printTrouble(out, c.Trouble)
 	if len(c.Worst) > 0 && c.Worst[0].Command != "" {
@@ -121,11 +126,14 @@ func printLeague(out *report, s *lab.Standings) {
 func printTuning(out *report, t *lab.Tuning) {
 	var rows [][]any
 	for _, change := range t.Changes {
-		mattered := ""
+		var remarks []string
 		if change.Elo > change.Error95 {
-			mattered = "mattered"
+			remarks = append(remarks, "mattered")
 		}
-		rows = append(rows, []any{change.Name, figure(change.Start), figure(change.Tuned), whole(change.Elo), whole(change.Error95), mattered})
+		if change.AtLimit {
+			remarks = append(remarks, "at an end of its range")
+		}
+		rows = append(rows, []any{change.Name, figure(change.Start), figure(change.Tuned), whole(change.Elo), whole(change.Error95), strings.Join(remarks, ", ")})
 	}
 	out.table([]any{"parameter", "start", "tuned", "Elo gained", "±", ""}, rows)
 	out.printf("\nThe values are in %[1]s; play them as BOT:%[1]s. On fresh seeds:\n", term.Line(nearby(t.File)))

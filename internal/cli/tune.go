@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -32,14 +33,17 @@ func newTune() *cobra.Command {
 	flags.addTo(command, fmt.Sprintf("games to tune on (default %d)", defaultGames))
 	test.addTo(command)
 	command.Flags().Var(&confirm, "confirm", "most games for confirming the gain (default as many as --games)")
-	names := command.Flags().StringSlice("params", nil, "tune only the parameters with these `NAMES`")
+	names := command.Flags().StringSlice("params", nil, "tune only the parameters with these `NAMES`, in which * stands for anything")
+	except := command.Flags().StringSlice("except", nil, "leave out the parameters with these `NAMES`")
+	margin := command.Flags().Bool("margin", false, "judge by score margin, which needs fewer games but is only a proxy for winning")
+	field := command.Flags().StringArray("field", nil, "play against this `BOT` instead of itself; repeatable")
 	out := command.Flags().String("out", "tuned.yaml", "write the values to `FILE` or, if that exists, to a name like it")
 	command.RunE = func(command *cobra.Command, arguments []string) error {
 		parsed, err := test.parse()
 		if err != nil {
 			return err
 		}
-		return flags.start(command, lab.Tune, arguments[0], arguments[1:], 2, func(spec *lab.Spec) (err error) {
+		return flags.start(command, lab.Tune, arguments[0], append(arguments[1:], *field...), 2, func(spec *lab.Spec) (err error) {
 			spec.Test, spec.Games, spec.Only = parsed, cmp.Or(spec.Games, defaultGames), game.Options{}
 			spec.Confirm = cmp.Or(int(confirm.value), spec.Games)
 			for _, name := range []string{game.Size, game.Players} {
@@ -47,10 +51,10 @@ func newTune() *cobra.Command {
 					spec.Only[name] = spec.Variants[0][name]
 				}
 			}
-			if spec.Tuned, err = tunable(spec.Bots[0].Tuning.Declared, *names); err != nil {
+			if spec.Tuned, err = tunable(spec.Bots[0].Tuning.Declared, *names, *except); err != nil {
 				return err
 			}
-			spec.Bots = lab.TuningBots(spec.Bots[0])
+			spec.Bots, spec.Margin = append(lab.TuningBots(spec.Bots[0]), spec.Bots[1:]...), *margin
 			if spec.Out, err = filepath.Abs(*out); err == nil {
 				_, err = os.Stat(filepath.Dir(spec.Out))
 			}
@@ -60,7 +64,7 @@ func newTune() *cobra.Command {
 	return command
 }
 
-func tunable(declared []game.Param, names []string) ([]game.Param, error) {
+func tunable(declared []game.Param, names, except []string) ([]game.Param, error) {
 	// Choices have no order for a nudge to follow.
 	params := slices.DeleteFunc(slices.Clone(declared), func(p game.Param) bool {
 		return p.Choices != nil || p.Min == p.Max || max(-p.Min, p.Max) >= math.MaxFloat64
@@ -69,13 +73,26 @@ func tunable(declared []game.Param, names []string) ([]game.Param, error) {
 	for _, param := range params {
 		ranged = append(ranged, param.Name)
 	}
-	for _, name := range names {
-		if !slices.Contains(ranged, name) {
+	for _, name := range slices.Concat(names, except) {
+		if !slices.ContainsFunc(ranged, func(known string) bool { return matchesAny(known, name) }) {
 			return nil, fmt.Errorf("the bot has no parameter %q with a range%s", name, game.Suggest(name, ranged...))
 		}
 	}
 	if len(params) == 0 {
 		return nil, errors.New("the bot has no parameter with a range; give it a bot.yaml with lines like `greed: {value: 1.4, min: 1, max: 2}` under params")
 	}
-	return slices.DeleteFunc(params, func(p game.Param) bool { return len(names) > 0 && !slices.Contains(names, p.Name) }), nil
+	params = slices.DeleteFunc(params, func(p game.Param) bool {
+		return len(names) > 0 && !matchesAny(p.Name, names...) || matchesAny(p.Name, except...)
+	})
+	if len(params) == 0 {
+		return nil, errors.New("--except leaves no parameter to tune")
+	}
+	return params, nil
+}
+
+func matchesAny(name string, patterns ...string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		matched, _ := path.Match(pattern, name) // one that is malformed matches nothing, and is reported as that
+		return matched
+	})
 }

@@ -45,10 +45,15 @@ func (s *session) compare(ctx context.Context) (Report, error) {
 // newComparison returns the plan of a run that compares.
 func (s *session) newComparison() *comparer {
 	c := s.newComparer(0, 1, s.spec.Games, s.spec.Games == 0)
-	for bot := 2; bot < len(s.spec.Bots); bot++ {
-		c.field = append(c.field, bot)
-	}
+	c.field = s.botsFrom(2)
 	return c
+}
+
+func (s *session) botsFrom(first int) (bots []int) {
+	for bot := first; bot < len(s.spec.Bots); bot++ {
+		bots = append(bots, bot)
+	}
+	return bots
 }
 
 func (s *session) newComparer(candidate, baseline, budget int, sequential bool) *comparer {
@@ -110,8 +115,11 @@ func (c *comparer) record(b *block) (stop bool) {
 		} else if points < 0.5 {
 			c.noteLoss(b, number, lead)
 		}
-		c.total.add(points)
-		c.group(len(g.Seats), g.Size).add(points)
+		for _, tally := range []*Tally{&c.total, c.group(len(g.Seats), g.Size)} {
+			if tally.add(points, lead); side == 0 {
+				tally.addPlace(g.Seats[seat].Rank)
+			}
+		}
 		score, margin = score+points/float64(len(b.games)), margin+lead/float64(len(b.games))
 		c.mirrored = c.mirrored && slices.EqualFunc(g.Seats, b.games[0].Seats, func(a, b store.Seat) bool { return a.Score == b.Score && a.Rank == b.Rank })
 	}

@@ -2,6 +2,7 @@ package lab
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/scrim/scrim/internal/stats"
 )
@@ -13,12 +14,26 @@ type Tally struct {
 	Draws  int     `json:"draws"`
 	Losses int     `json:"losses"`
 	Score  float64 `json:"score"`
+	// Margin is the mean lead in the game's own score, from -1 to 1.
+	Margin float64 `json:"margin"`
+	// Firsts and MeanRank are for the games that NEW played in.
+	Firsts   int     `json:"firsts"`
+	MeanRank float64 `json:"mean_rank"`
 
-	points float64
+	points, margins float64
+	places, ranks   int
 }
 
-func (t *Tally) add(points float64) {
-	t.Games, t.points = t.Games+1, t.points+points
+func (t *Tally) addPlace(rank int) {
+	if t.places, t.ranks = t.places+1, t.ranks+rank; rank == 1 {
+		t.Firsts++
+	}
+	t.MeanRank = float64(t.ranks) / float64(t.places)
+}
+
+func (t *Tally) add(points, margin float64) {
+	t.Games, t.points, t.margins = t.Games+1, t.points+points, t.margins+margin
+	t.Margin = t.margins / float64(t.Games)
 	switch t.Score = t.points / float64(t.Games); {
 	case points > 0.5:
 		t.Wins++
@@ -60,6 +75,7 @@ type Comparison struct {
 func (c *Comparison) Headline() string { return c.Summary }
 
 func (c *comparer) report() *Comparison {
+	const leastToLean = 20
 	r := &Comparison{Run: c.run.ID, Tally: c.total, Estimate: c.estimate(), State: c.spec.Test.State(c.llr()), Breakdown: c.groups, Worst: c.losses, Trouble: c.trouble}
 	candidate, baseline, test := c.spec.Bots[c.candidate].Name, c.spec.Bots[c.baseline].Name, c.spec.Test
 	switch {
@@ -74,6 +90,10 @@ func (c *comparer) report() *Comparison {
 		r.Summary = fmt.Sprintf("%s is worse than %s", candidate, baseline)
 	case r.Verdict == stats.H0:
 		r.Summary = fmt.Sprintf("%s is not better than %s by as much as %v normalized Elo", candidate, baseline, test.Elo1)
+	case c.spec.Kind == Compare && c.spec.Games == r.Games && r.Games >= leastToLean && math.Abs(r.Superiority-0.5) > 0.475:
+		// The length was fixed beforehand, so the interval means what it says.
+		leaning := map[bool]string{true: "better", false: "worse"}[r.Superiority > 0.5]
+		r.Summary = fmt.Sprintf("The test has not decided, but %s looks %s than %s", candidate, leaning, baseline)
 	default:
 		r.Summary = fmt.Sprintf("The test has not decided whether %s is better than %s", candidate, baseline)
 	}

@@ -106,7 +106,7 @@ func (f *Follower) precedence(seat store.Seat) int {
 	case f.rater != nil:
 		return seat.Rank
 	case f.tuner != nil && seat.Bot == startBot:
-		return math.MaxInt
+		return minusBot // after the tuned bot, and before the field
 	}
 	return seat.Bot
 }

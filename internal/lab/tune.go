@@ -25,6 +25,8 @@ const (
 	tunedBot
 	plusBot
 	minusBot
+	// Any bots from here on are the field.
+	firstRival
 )
 
 // tuneWindow is how many pairs may be under way at once, each from a point that does not yet reflect the others.
@@ -45,6 +47,8 @@ type Change struct {
 	// Elo is what the change is thought to gain, from a regression on the tuning's own games.
 	Elo     float64 `json:"elo"`
 	Error95 float64 `json:"elo_err95"`
+	// AtLimit says that it has ended at an end of its range, which may then be too narrow.
+	AtLimit bool `json:"at_limit"`
 }
 
 // Tuning is the outcome of tuning a bot.
@@ -99,10 +103,15 @@ func (s *session) newTuner() *tuner {
 }
 
 func (t *tuner) changes() (changes []Change) {
-	tuned := t.valuesAt(t.spsa.Best(), nil)
+	const nearLimit = 0.05
+	best, scale := t.spsa.Best(), 1.0
+	if len(t.spec.Bots) > firstRival {
+		scale = 2 // against others, a difference shows in half as many results
+	}
+	tuned := t.valuesAt(best, nil)
 	for i, effect := range t.spsa.Effects() {
 		name := t.spec.Tuned[i].Name
-		changes = append(changes, Change{Name: name, Start: t.starts[name], Tuned: tuned[name], Elo: effect.Elo, Error95: effect.Error95})
+		changes = append(changes, Change{Name: name, Start: t.starts[name], Tuned: tuned[name], Elo: scale * effect.Elo, Error95: scale * effect.Error95, AtLimit: min(best[i], 1-best[i]) < nearLimit})
 	}
 	slices.SortStableFunc(changes, func(a, b Change) int { return cmp.Compare(b.Elo, a.Elo) })
 	return changes
@@ -110,6 +119,7 @@ func (t *tuner) changes() (changes []Change) {
 
 func (t *tuner) newConfirmer() *comparer {
 	confirmer := t.newComparer(tunedBot, startBot, t.spec.Confirm, true)
+	confirmer.field = t.botsFrom(firstRival)
 	confirmer.values = map[int]game.Values{tunedBot: t.valuesAt(t.spsa.Best(), nil)}
 	return confirmer
 }
@@ -121,8 +131,15 @@ func (t *tuner) next(index int) *block {
 	b, dice := t.newBlock(index)
 	b.probe = t.spsa.Probe(index, dice)
 	b.values = map[int]game.Values{plusBot: t.valuesAt(b.probe.Plus, dice), minusBot: t.valuesAt(b.probe.Minus, dice)}
-	// The two take every other seat, and then change places.
 	seats := t.sidesIn(b)
+	if field := t.botsFrom(firstRival); field != nil {
+		// Each plays the same match: the same seat, against the same bots.
+		rivals, seat := make([]int, seats-1), dice.IntN(seats)
+		drawFrom(rivals, field, dice)
+		b.seatings = [][]int{slices.Insert(slices.Clone(rivals), seat, plusBot), slices.Insert(rivals, seat, minusBot)}
+		return b.fillTeams()
+	}
+	// The two take every other seat, and then change places.
 	alternating := slices.Repeat([]int{plusBot, minusBot}, seats)
 	b.seatings = [][]int{alternating[:seats], alternating[1:][:seats]}
 	return b.fillTeams()
@@ -152,15 +169,26 @@ func (t *tuner) valuesAt(point []float64, dice *rand.Rand) game.Values {
 }
 
 func (t *tuner) record(b *block) (stop bool) {
-	lead := 0.0
+	measure := share
+	if t.spec.Margin {
+		measure = marginOf
+	}
+	var plus, minus stats.Moments
 	for _, g := range b.games {
-		var plus stats.Moments
-		for seat := range g.Seats {
-			if g.Seats[seat].Bot == plusBot {
-				plus.Add(share(g.Seats, seat))
+		for i, seat := range g.Seats {
+			switch seat.Bot {
+			case plusBot:
+				plus.Add(measure(g.Seats, i))
+			case minusBot:
+				minus.Add(measure(g.Seats, i))
 			}
 		}
-		lead += 2*plus.Mean - 1
+	}
+	// In self-play this is the wins less the losses.
+	lead := 2 * (plus.Mean - minus.Mean)
+	if t.spec.Margin {
+		// Only the sign counts, as margins have no common scale; the factor gives it the spread of two games.
+		lead = math.Sqrt2 * float64(cmp.Compare(lead, 0))
 	}
 	t.spsa.Record(b.probe, lead)
 	return false

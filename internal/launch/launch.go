@@ -135,7 +135,7 @@ func (l Launcher) prepare(ctx context.Context, form string) (Bot, error) {
 	if word, key, _ := strings.Cut(form, ":"); word == "remote" {
 		return Bot{Remote: &games.Remote{Key: key}}, nil
 	}
-	if cut := strings.LastIndex(form, ":"); cut > 0 && isParameterFile(form[:cut], form[cut+1:]) {
+	if cut := strings.LastIndex(form, ":"); cut > 0 && isTuning(form[:cut], form[cut+1:]) {
 		bot, err := l.prepare(ctx, form[:cut])
 		if err != nil {
 			return Bot{}, err
@@ -182,7 +182,7 @@ func expandHome(form string) (string, error) {
 	return filepath.Join(home, rest), err
 }
 
-// Builtin takes @NAME or @NAME:FILE.
+// Builtin takes @NAME, with any parameter file or values after colons.
 func (l Launcher) Builtin(form string) (Bot, error) {
 	name, path, tuned := strings.Cut(strings.TrimPrefix(form, "@"), ":")
 	builtin, err := l.Game.Bot(name)
@@ -190,21 +190,43 @@ func (l Launcher) Builtin(form string) (Bot, error) {
 		return Bot{}, NotFoundError{err}
 	}
 	bot := Bot{Name: form, Builtin: builtin.Name, Tuning: botfile.Tuning{Declared: builtin.Params}}
-	if tuned {
+	if cut := strings.LastIndex(path, ":"); cut > 0 && areValues(path[cut+1:]) {
+		err, path = l.tune(&bot, path[:cut]), path[cut+1:]
+	}
+	if tuned && err == nil {
 		err = l.tune(&bot, path)
 	}
 	return bot, err
 }
 
-// isParameterFile tells mybot:tuned.yaml from a command, and from a file at a revision.
-func isParameterFile(bot, path string) bool {
+// isTuning tells mybot:tuned.yaml and mybot:greed=2 from a command, and from a file at a revision.
+func isTuning(bot, suffix string) bool {
 	_, missing := os.Stat(bot)
-	extension := strings.ToLower(filepath.Ext(path))
-	return (missing == nil || strings.HasPrefix(bot, "git:")) && filepath.Base(path) != botfile.Name && (extension == ".yaml" || extension == ".yml")
+	if cut := strings.LastIndex(bot, ":"); missing != nil && cut > 0 && areValues(suffix) && isTuning(bot[:cut], bot[cut+1:]) {
+		return true
+	}
+	return (missing == nil || strings.HasPrefix(bot, "git:")) && (areValues(suffix) || isYAML(suffix) && filepath.Base(suffix) != botfile.Name)
 }
 
-// tune gives a bot the values of a parameter file. Its overrides replace the bot's own.
+func isYAML(path string) bool {
+	extension := strings.ToLower(filepath.Ext(path))
+	return extension == ".yaml" || extension == ".yml"
+}
+
+func areValues(suffix string) bool {
+	return strings.Contains(suffix, "=") && !strings.Contains(suffix, "/") && !isYAML(suffix)
+}
+
+// tune gives a bot the values of a parameter file, whose overrides replace the bot's own, or values that hold in every match.
 func (l Launcher) tune(bot *Bot, path string) error {
+	if areValues(path) {
+		values, err := botfile.ParseValues(path, bot.Tuning.Declared)
+		if err != nil {
+			return NotFoundError{err}
+		}
+		bot.Tuning = bot.Tuning.With(values)
+		return nil
+	}
 	path, err := expandHome(path)
 	if err != nil {
 		return err
