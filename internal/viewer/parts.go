@@ -14,11 +14,14 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/s2"
 
+	"github.com/scrim/scrim/internal/jsonx"
 	"github.com/scrim/scrim/internal/web"
 )
 
 // chunkTurns is how many turns of a layer the player fetches at once. Its drawings.js has the same number.
 const chunkTurns = 16
+
+const turnsType = "application/x-ndjson"
 
 // ServeHTTP serves what the player asks for. Route to it with a pattern that ends in /{part...}.
 func (r *Reel) ServeHTTP(w http.ResponseWriter, request *http.Request) {
@@ -42,25 +45,36 @@ func (r *Reel) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 
 // stream sends all lines, and then each as it comes.
 func (r *Reel) stream(ctx context.Context, w http.ResponseWriter) {
-	w.Header().Set("Content-Type", "application/x-ndjson")
-	var fresh [][]byte
-	for sent, ended := -1, false; !ended; {
+	w.Header().Set("Content-Type", turnsType)
+	var lines transcript
+	for sent, ended := -1, false; !ended; sent = lines.length {
 		err := r.await(ctx, func() (bool, error) {
-			if fresh, ended = r.lines[max(sent, 0):], r.ended; sent < 0 && r.live && !ended {
-				opening, _ := encode(line{Live: true})
-				fresh = append([][]byte{opening}, fresh...)
-			}
-			more := len(r.lines) > sent
-			sent = len(r.lines)
-			return more || ended, nil
+			lines, ended = r.lines, r.ended
+			return lines.length > sent || ended, nil
 		})
-		for i := 0; i < len(fresh) && err == nil; i++ {
-			_, err = w.Write(fresh[i])
+		if err == nil && sent < 0 && r.live && !ended {
+			err = jsonx.WriteLine(w, line{Live: true})
 		}
-		if err != nil || http.NewResponseController(w).Flush() != nil {
+		if err != nil || lines.writeFrom(w, max(sent, 0)) != nil || http.NewResponseController(w).Flush() != nil {
 			return
 		}
 	}
+}
+
+// ServeZipped serves the turns for a slow network. It waits until the reel is closed, and compresses them once for all.
+func (r *Reel) ServeZipped(w http.ResponseWriter, request *http.Request) {
+	if _ = r.Closed(request.Context()); request.Context().Err() != nil {
+		return
+	}
+	r.zipping.Do(func() {
+		var zipped bytes.Buffer
+		packer := gzip.NewWriter(&zipped)
+		_, _ = r.lines.writeFrom(packer, 0), packer.Close() // a buffer cannot fail
+		r.zipped = zipped.Bytes()
+	})
+	w.Header().Set("Content-Type", turnsType)
+	w.Header().Set("Content-Encoding", "gzip")
+	_, _ = w.Write(r.zipped) // the browser has gone
 }
 
 // chunk returns a JSON array with a layer's shapes for each turn of a chunk that has been played.
@@ -95,20 +109,18 @@ func (r *Reel) Export(w io.Writer) error {
 
 	var packed bytes.Buffer
 	packer := gzip.NewWriter(&packed)
-	pack := func(texts ...[]byte) template.HTML {
+	pack := func(text transcript) template.HTML {
 		packed.Reset()
 		packer.Reset(&packed)
-		for _, text := range texts {
-			_, _ = packer.Write(text) // a buffer cannot fail
-		}
-		_ = packer.Close()
+		_, _ = text.writeFrom(packer, 0), packer.Close() // a buffer cannot fail
 		return template.HTML(base64.StdEncoding.EncodeToString(packed.Bytes()))
 	}
 	parts := func(yield func(string, template.HTML) bool) {
-		more := yield("turns", pack(lines...))
+		more := yield("turns", pack(lines))
 		for layer := range chunks {
 			for _, chunk := range slices.Sorted(maps.Keys(chunks[layer])) {
-				more = more && yield(fmt.Sprintf("layers/%d/%d", layer, chunk), pack(r.chunk(layer, chunk)))
+				shapes := r.chunk(layer, chunk)
+				more = more && yield(fmt.Sprintf("layers/%d/%d", layer, chunk), pack(transcript{open: shapes, length: len(shapes)}))
 			}
 		}
 	}

@@ -19,7 +19,7 @@ import (
 	"github.com/scrim/scrim/replay"
 )
 
-// Limits on one match. The browser holds all of its turns, and scrim its drawings, compressed.
+// Limits on one match. The browser holds all of its turns, and scrim those and its drawings, compressed.
 const (
 	MaxTurnsBytes    = 256 << 20
 	MaxDrawingsBytes = 1 << 30
@@ -44,11 +44,14 @@ type Reel struct {
 	mutex   sync.Mutex
 	changed chan struct{} // closed and replaced whenever there is more
 	title   string
-	lines   [][]byte
+	lines   transcript
 	turns   int
 	layers  []map[int][]byte // by id and turn: the JSON of the shapes, compressed
 	ended   bool
 	err     error
+
+	zipping sync.Once
+	zipped  []byte // all lines, once the reel is closed
 }
 
 type layerKey struct {
@@ -183,7 +186,7 @@ func (r *Reel) Close(cause error) {
 	}
 	if cause != nil {
 		text, _ := encode(line{Error: cause.Error()}) // any string can be encoded
-		r.lines = append(r.lines, text)
+		r.lines.add(text)
 	}
 	r.ended, r.err = true, cause
 	close(r.changed)
@@ -197,7 +200,7 @@ func (r *Reel) fail(cause error) error {
 func encode(next line) ([]byte, error) {
 	var text bytes.Buffer
 	err := jsonx.WriteLine(&text, next)
-	return bytes.Clone(text.Bytes()), err
+	return text.Bytes(), err
 }
 
 // add appends a line, together with any change that must be seen no later.
@@ -216,7 +219,7 @@ func (r *Reel) add(next line, change func()) error {
 	if r.ended {
 		return io.ErrClosedPipe
 	}
-	if r.lines = append(r.lines, text); change != nil {
+	if r.lines.add(text); change != nil {
 		change()
 	}
 	close(r.changed)

@@ -104,7 +104,7 @@ func TestLayersAreBounded(t *testing.T) {
 	if err := json.Unmarshal(reel.chunk(MaxLayers-1, 0), &last); err != nil || len(reel.layers) != MaxLayers+1 || len(last[0]) != 500-MaxLayers+1 {
 		t.Errorf("%d layers, the first bot's last with %v; %v", len(reel.layers), last, err)
 	}
-	if !bytes.Contains(reel.lines[len(reel.lines)-1], []byte("blob")) {
+	if !bytes.Contains(reel.lines.open, []byte("blob")) {
 		t.Error("the malformed shape is not reported")
 	}
 }
@@ -131,7 +131,9 @@ func TestAnOfficialReplaysAnnotationsAreALayer(t *testing.T) {
 func FuzzLoad(f *testing.F) {
 	f.Add(unpacked(f, scribbled(f))[:4000])
 	f.Fuzz(func(t *testing.T, file []byte) {
-		for _, line := range loaded(file).lines {
+		var text bytes.Buffer
+		_ = loaded(file).lines.writeFrom(&text, 0)
+		for line := range bytes.Lines(text.Bytes()) {
 			if json.Unmarshal(line, new(map[string]any)) != nil && !bytes.Contains(line, []byte(`"scene"`)) || bytes.IndexByte(line, '\n') != len(line)-1 {
 				t.Errorf("not a line of JSON: %.200q", line)
 			}
