@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 	"strings"
+	"time"
 
 	"github.com/coder/websocket"
 )
@@ -55,4 +56,12 @@ func Upgrade(w http.ResponseWriter, r *http.Request, team Team) *websocket.Conn 
 		return nil
 	}
 	return connection
+}
+
+// Ping does so a second after each answer, until ctx or the connection ends.
+func Ping(ctx context.Context, connection *websocket.Conn, answered func(roundTrip time.Duration)) {
+	for began := time.Now(); connection.Ping(ctx) == nil; began = time.Now() {
+		answered(time.Since(began))
+		time.Sleep(time.Second)
+	}
 }

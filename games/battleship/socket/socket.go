@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/http"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/coder/websocket"
@@ -17,7 +18,11 @@ import (
 	"github.com/scrim/scrim/internal/endpoint"
 )
 
-const path = "/connect"
+const (
+	path = "/connect"
+	// presence is how long a frame or the answer to a ping counts. A silent connection is kept, for its bot may be thinking.
+	presence = 8 * time.Second
+)
 
 // Protocol returns the WebSocket protocol.
 func Protocol() endpoint.Protocol {
@@ -40,6 +45,7 @@ func handler(roster endpoint.Roster) http.Handler {
 // line joins one token's connection to its seat in a match.
 type line struct {
 	team     endpoint.Team
+	heard    atomic.Pointer[time.Time]
 	relaying sync.Mutex
 	// reporting guards the next two, and keeps the lines to the match in the order of the connections.
 	// It is taken before mutex, which the relay needs and so is never held during a write.
@@ -59,7 +65,10 @@ func (l *line) current() *websocket.Conn {
 	return l.connection
 }
 
-func (l *line) Present() bool                   { return l.current() != nil }
+func (l *line) hear() { l.heard.Store(new(time.Now())) }
+
+func (l *line) Present() bool { return l.current() != nil && time.Since(*l.heard.Load()) <= presence }
+
 func (l *line) Summon(ctx context.Context) bool { return endpoint.Await(ctx, l.Present) }
 
 func (l *line) HangUp(reason string) {
@@ -116,13 +125,16 @@ func send(connection *websocket.Conn, frame []byte) {
 func (l *line) listen(connection *websocket.Conn) {
 	defer func() { _ = connection.CloseNow() }()
 	connection.SetReadLimit(-1)
+	l.hear()
 	l.replace(nil, connection)
+	go endpoint.Ping(context.Background(), connection, func(time.Duration) { l.hear() })
 	for {
 		frame, err := readFrame(connection)
 		if err != nil || l.team.Pace(context.Background()) != nil {
 			l.replace(connection, nil)
 			return
 		}
+		l.hear()
 		if frame = endpoint.OneLine(frame); !l.report(connection, frame) {
 			if reply := battleship.AnswerOutsideMatch(frame[:len(frame)-1]); len(reply) > 0 {
 				send(connection, bytes.TrimSpace(reply))
