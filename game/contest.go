@@ -1,9 +1,22 @@
 package game
 
+import "time"
+
 // Secretive is a [State] whose scenes show what a player may not know.
 type Secretive interface {
 	// AppendPublicScene appends a scene without that. It does not use its receiver, which may be nil.
 	AppendPublicScene(text, scene []byte) []byte
+}
+
+// Wordy is a [State] whose recorded actions keep a bot's own words.
+type Wordy interface {
+	// AppendPublicAction appends an action that plays alike without them. It does not use its receiver, which may be nil.
+	AppendPublicAction(text []byte, action string) []byte
+}
+
+// Timed is a [State] whose turns stand for a span of time, although it is not played by the clock.
+type Timed interface {
+	TurnTime() time.Duration
 }
 
 // Opener is a [State] in which the seed picks a seat to move first.

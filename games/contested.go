@@ -1,6 +1,8 @@
 package games
 
 import (
+	"time"
+
 	"github.com/scrim/scrim/game"
 	"github.com/scrim/scrim/internal/endpoint"
 )
@@ -12,6 +14,10 @@ type Contested interface {
 	Network() endpoint.Protocol
 	// AppendPublicScene appends what anyone may see of a scene while its match runs.
 	AppendPublicScene(text, scene []byte) []byte
+	// PublicAction returns a recorded action without any words of the bot's own.
+	PublicAction(action string) string
+	// TurnTime returns how long a turn lasts at the game's true speed, or 0 if it has none.
+	TurnTime(options game.Options) time.Duration
 	// Opens returns the seat that the seed picks to move first, or 0 if it picks none.
 	Opens(options game.Options, seed uint64) int
 	// Sided reports whether more than two seats would play in sides.
@@ -39,6 +45,21 @@ func (b *bound[S, O, A]) AppendPublicScene(text, scene []byte) []byte {
 		return secretive.AppendPublicScene(text, scene)
 	}
 	return append(text, scene...)
+}
+
+func (b *bound[S, O, A]) PublicAction(action string) string {
+	if wordy, keeps := extra[game.Wordy, S](); keeps {
+		return string(wordy.AppendPublicAction(nil, action))
+	}
+	return action
+}
+
+func (b *bound[S, O, A]) TurnTime(options game.Options) time.Duration {
+	state, err := b.game.New(options, 0)
+	if timed, has := any(state).(game.Timed); has && err == nil {
+		return timed.TurnTime()
+	}
+	return b.game.Tick
 }
 
 func (b *bound[S, O, A]) Opens(options game.Options, seed uint64) int {

@@ -66,7 +66,7 @@ func (c *connectCommand) configure(address string) error {
 	if c.client.Key = strings.TrimSpace(cmp.Or(c.client.Key, os.Getenv(envKey))); c.client.Key == "" {
 		return errors.New("connect needs --key KEY, which the organiser hands out")
 	}
-	_ = os.Unsetenv(envKey) // what a bot prints can end up in a replay
+	_ = os.Unsetenv(envKey) // the bot has no use for it
 	if !strings.Contains(address, "://") {
 		address = "http://" + address
 	}

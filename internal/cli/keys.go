@@ -15,7 +15,7 @@ func newKeys() *cobra.Command {
 	command := &cobra.Command{
 		Use:     "keys",
 		Short:   "Make keys for a contest's teams",
-		Long:    "Make keys for a contest's teams, one a line, whether or not the server is running.\nOnly their hashes are kept, so they cannot be shown again.",
+		Long:    "Make keys for a contest's teams, one a line, whether or not the server is running.\nOnly their hashes are kept, so they cannot be shown again. The ids of their teams go to stderr.",
 		Example: "  scrim keys --count 20 > keys.txt",
 		Args:    needs(0, 0, "no arguments, as in: scrim keys --count 20"),
 		RunE: func(command *cobra.Command, _ []string) error {
@@ -25,10 +25,22 @@ func newKeys() *cobra.Command {
 			}
 			defer func() { _ = ledger.Close() }()
 			keys, err := ledger.NewKeys(int(count.value))
-			if err == nil {
-				_, err = fmt.Fprintln(command.OutOrStdout(), strings.Join(keys, "\n"))
+			if err != nil {
+				return err
 			}
-			return err
+			var lines strings.Builder
+			for _, key := range keys {
+				lines.WriteString(key.Text + "\n")
+			}
+			if _, err := fmt.Fprint(command.OutOrStdout(), lines.String()); err != nil {
+				return err
+			}
+			whose := fmt.Sprint("This is the key of team ", keys[0].Team)
+			if len(keys) > 1 {
+				whose = fmt.Sprintf("These are, in order, the keys of teams %d to %d", keys[0].Team, keys[len(keys)-1].Team)
+			}
+			_, _ = fmt.Fprintf(command.ErrOrStderr(), "%s of the contest in %s\n", whose, ledger.Folder())
+			return nil
 		},
 	}
 	command.Flags().Var(&count, "count", "how many (default 1)")

@@ -31,11 +31,11 @@ type serveCommand struct {
 	site                      site.Config
 	dir, certificate, private string
 	house                     []string
-	matches                   number
+	matches, keepFree         number
 }
 
 func newServe() *cobra.Command {
-	s := serveCommand{contest: contest.Config{Options: game.Options{}}, matches: number{value: 128, low: 1, high: 1000}}
+	s := serveCommand{contest: contest.Config{Options: game.Options{}}, matches: number{value: 128, low: 1, high: 1000}, keepFree: number{value: 500, high: 1e6}}
 	command := &cobra.Command{
 		Use:   "serve GAME",
 		Short: "Run a contest: practice, a ladder and a knockout final",
@@ -46,6 +46,9 @@ func newServe() *cobra.Command {
 		RunE: func(command *cobra.Command, arguments []string) error {
 			if err := s.configure(arguments[0]); err != nil {
 				return usageError(err)
+			}
+			if !command.Flags().Changed("pace") {
+				s.contest.Pace = s.contest.NaturalPace()
 			}
 			s.contest.Log = command.ErrOrStderr()
 			return stoppable(func(ctx context.Context) error { return s.run(ctx, &report{to: command.OutOrStdout()}) })
@@ -62,7 +65,8 @@ func newServe() *cobra.Command {
 	flags.Var(&s.matches, "matches", "practice matches at once, at most (default 128)")
 	flags.DurationVar(&s.contest.Rest, "rest", 5*time.Second, "between a team's practice matches, and between matches of a final that runs by itself")
 	flags.DurationVar(&s.contest.Wait, "wait", 12*time.Second, "how long a match waits for a team")
-	flags.DurationVar(&s.contest.Pace, "pace", 100*time.Millisecond, "the least that a turn of the final lasts, so that it can be watched")
+	flags.DurationVar(&s.contest.Pace, "pace", 0, "the least that a turn of the final lasts, so that it can be watched (default the game's true speed, or 100ms)")
+	flags.Var(&s.keepFree, "keep-free", "write no replays of practice while the disk has fewer megabytes free (default 500)")
 	flags.BoolVar(&s.contest.Fast, "fast", false, "play a real-time game turn by turn, as fast as its bots answer")
 	contestDirFlag(command, &s.dir)
 	return command
@@ -84,7 +88,7 @@ func (s *serveCommand) configure(name string) (err error) {
 		}
 		c.House = append(c.House, bot)
 	}
-	if c.MaxMatches = int(s.matches.value); c.Rest < 0 || c.Wait <= 0 || c.Pace < 0 || c.Pace > time.Second {
+	if c.MaxMatches, c.KeepFreeMB = int(s.matches.value), int(s.keepFree.value); c.Rest < 0 || c.Wait <= 0 || c.Pace < 0 || c.Pace > time.Second {
 		return errors.New("--rest cannot be negative, --wait must be above 0, and --pace from 0 to 1s")
 	}
 	if _, _, err := net.SplitHostPort(s.site.Address); err != nil {
@@ -102,7 +106,7 @@ func (s *serveCommand) configure(name string) (err error) {
 
 func (s *serveCommand) run(ctx context.Context, out *report) error {
 	if os.Getenv("GOGC") == "" {
-		// Most of the heap is the turns of running matches, which hold no pointers, so collecting often costs little.
+		// Most of the heap is the buffers and turns of running matches, which hold no pointers, so collecting often costs little.
 		debug.SetGCPercent(40)
 	}
 	c, err := contest.Open(ctx, s.dir, s.contest)

@@ -30,24 +30,55 @@ func (c *censor) Begin(header replay.Header) error {
 
 func (c *censor) Turn(turn *replay.Turn) error {
 	c.scene = c.game.AppendPublicScene(c.scene[:0], turn.Scene)
-	shown := replay.Turn{Number: turn.Number, Microseconds: turn.Microseconds, Scene: c.scene}
-	for _, fault := range turn.Faults {
-		shown.Faults = append(shown.Faults, publicFault(fault))
-	}
-	return c.public.Turn(&shown)
+	return c.public.Turn(&replay.Turn{Number: turn.Number, Microseconds: turn.Microseconds, Faults: publicFaults(turn.Faults), Scene: c.scene})
 }
 
 func (c *censor) End(result game.Result) error {
-	shown := game.Result{Game: result.Game, Options: result.Options, Turns: result.Turns, Players: slices.Clone(result.Players)}
-	for i := range shown.Players {
-		if player := &shown.Players[i]; player.Fault != nil {
-			player.Fault = new(publicFault(*player.Fault))
-		}
-	}
-	return c.public.End(shown)
+	return c.public.End(game.Result{Game: result.Game, Options: result.Options, Turns: result.Turns, Players: publicPlayers(result.Players)})
 }
 
-// publicFault leaves out the reason, which may quote an order or a fleet.
+// hush passes on a whole match but for what bots have written, which may quote a key. Like [Censor], it copies what is allowed.
+type hush struct {
+	replay.Spectator
+	game games.Contested
+}
+
+func (h hush) Turn(turn *replay.Turn) error {
+	kept := replay.Turn{
+		Number: turn.Number, Actions: slices.Clone(turn.Actions), Microseconds: turn.Microseconds,
+		Faults: publicFaults(turn.Faults), Scene: turn.Scene, Checksum: turn.Checksum,
+	}
+	for seat, action := range kept.Actions {
+		if action != nil {
+			kept.Actions[seat] = new(h.game.PublicAction(*action))
+		}
+	}
+	return h.Spectator.Turn(&kept)
+}
+
+func (h hush) End(result game.Result) error {
+	result.Players = publicPlayers(result.Players)
+	return h.Spectator.End(result)
+}
+
+func publicPlayers(players []game.PlayerResult) []game.PlayerResult {
+	shown := slices.Clone(players)
+	for i, player := range shown {
+		if player.Fault != nil {
+			shown[i].Fault = new(publicFault(*player.Fault))
+		}
+	}
+	return shown
+}
+
+func publicFaults(faults []game.Fault) (shown []game.Fault) {
+	for _, fault := range faults {
+		shown = append(shown, publicFault(fault))
+	}
+	return shown
+}
+
+// publicFault leaves out the reason, which may quote an order, a fleet or a key.
 func publicFault(fault game.Fault) game.Fault {
 	shown := game.Fault{Seat: fault.Seat, Turn: fault.Turn, Status: fault.Status, Reason: "its team has been told why"}
 	if fault.Reason == (absentee{}).Ending() {

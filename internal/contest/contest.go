@@ -9,8 +9,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"maps"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -18,35 +16,11 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/scrim/scrim/game"
-	"github.com/scrim/scrim/games"
 	"github.com/scrim/scrim/internal/contest/bracket"
-	"github.com/scrim/scrim/internal/launch"
 	"github.com/scrim/scrim/internal/proc"
 	"github.com/scrim/scrim/internal/term"
 	"github.com/scrim/scrim/replay"
 )
-
-// Config is what an organiser chooses at the start.
-type Config struct {
-	Game games.Contested
-	// Options may set the number of players to 2 or 4. By default it is 4 where the game allows.
-	Options game.Options
-	// House holds the built-in bots that fill empty seats in practice.
-	House []launch.Bot
-	// Fast plays a real-time game as fast as its bots answer.
-	Fast bool
-	// MaxMatches limits the practice matches at once.
-	MaxMatches int
-	// Rest comes between a team's practice matches, and between those of a final that runs by itself.
-	Rest time.Duration
-	// Wait is how long a match waits for a team.
-	Wait time.Duration
-	// Pace is the least that a turn of the final lasts, unless the game is played in real time.
-	Pace time.Duration
-	// Log is told what an organiser should know.
-	Log io.Writer
-}
 
 // Screen shows a running match to the public.
 type Screen interface {
@@ -76,13 +50,20 @@ type Contest struct {
 	// finalGames holds the finished matches of the final, and bracket what follows from them.
 	finalGames map[gameKey]*Match
 	bracket    *bracket.Bracket
-	// asked says that the final's next match is to start, and restedAt when it may by itself.
-	asked              bool
-	interrupted        int // the id that it is to have, if a crash cut it short
-	restedAt           time.Time
+	// asked says that the final's next match is to start, insisted that it is to whoever is there, and restedAt when it may by itself.
+	asked, insisted bool
+	restedAt        time.Time
+	// resuming holds from a restart until that match starts. interrupted is the id that it is to have, if a crash cut it short.
+	resuming    bool
+	interrupted int
+	// held is why it does not start.
+	held               string
 	featured, showings int
 	// finished counts the matches that stand, of which latest is the last, and changes what has befallen the ladder.
 	finished, latest, changes int
+	// storeFailure is that of the last attempt to store a match.
+	storeFailure error
+	diskWarning  string
 
 	ladder ladderCache
 }
@@ -91,6 +72,8 @@ type Contest struct {
 type agenda struct {
 	Paused bool  `json:"paused"`
 	Final  Final `json:"final"`
+	// Rules holds the flags that set them at the last start.
+	Rules *string `json:"rules"`
 }
 
 // Open takes up the contest in a data folder. No other process can until it is closed.
@@ -132,40 +115,8 @@ func (c *Contest) ReplayPath(match int) string {
 	return filepath.Join(c.Path("replays"), strconv.Itoa(match)+".scrim")
 }
 
-// CountSeats returns the size of a full match, or the fault in the options.
-func (c Config) CountSeats() (int, error) {
-	given, err := c.Game.Info().Check(c.Options)
-	if err != nil {
-		return 0, err
-	}
-	seats, groups := given.Int(game.Players), !c.Game.Sided() && c.allows(bracket.GroupSeats)
-	switch {
-	case seats == 0 && groups, seats == bracket.GroupSeats && groups:
-		return bracket.GroupSeats, nil
-	case seats != 0 && seats != 2:
-		return 0, fmt.Errorf("a contest of %s cannot have %d players to a match; leave the option out, or set it to 2", c.Game.Info().Name, seats)
-	}
-	_, err = c.resolve(2, 0)
-	return 2, err
-}
-
-func (c Config) resolve(seats int, seed uint64) (game.Options, error) {
-	options := game.Options{}
-	maps.Copy(options, c.Options)
-	options.SetInt(game.Players, seats)
-	return c.Game.Info().Resolve(options, seed)
-}
-
-func (c Config) allows(seats int) bool {
-	_, err := c.resolve(seats, 0)
-	return err == nil
-}
-
-// Realtime reports whether matches are played by the clock.
-func (c Config) Realtime() bool { return c.Game.Info().Tick > 0 && !c.Fast }
-
 func (c *Contest) restore() (err error) {
-	replays := filepath.Dir(c.ReplayPath(0))
+	replays := c.replayFolder()
 	unfinished, _ := filepath.Glob(filepath.Join(replays, ".scrim-*.part"))
 	for _, path := range unfinished {
 		_ = os.Remove(path) // it does no harm
@@ -174,6 +125,10 @@ func (c *Contest) restore() (err error) {
 	if err = errors.Join(err, os.MkdirAll(replays, 0o777), c.loadTeams()); err != nil {
 		return err
 	}
+	if err := c.keepRules(); err != nil {
+		return err
+	}
+	c.resuming = c.agenda.Final.Open
 	var interrupted []*Match
 	err = c.ledger.eachMatch(func(m *Match) {
 		if !m.Finished {
@@ -193,6 +148,7 @@ func (c *Contest) restore() (err error) {
 		}
 	}
 	c.rebuild()
+	c.checkDisk()
 	return err
 }
 

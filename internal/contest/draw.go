@@ -10,6 +10,8 @@ import (
 type Draw struct {
 	Rounds   []ShownRound `json:"rounds"`
 	Champion string       `json:"champion"`
+	// Over holds without a Champion if the winner has been removed.
+	Over bool `json:"over"`
 	// BestOf is 0 in a final of groups.
 	BestOf int `json:"best_of"`
 }
@@ -43,6 +45,32 @@ type Place struct {
 	Absent bool `json:"absent"`
 }
 
+// Fixture is the match that the final plays next.
+type Fixture struct {
+	Round string
+	// Game is its place in its series.
+	Game  int
+	Teams []Standing
+}
+
+// Fixture returns nil unless the final is open and has a match to come.
+func (c *Contest) Fixture() *Fixture {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if !c.agenda.Final.Open || c.bracket.Next == nil {
+		return nil
+	}
+	next := c.bracket.Next
+	round, _ := c.tie(next.Tie)
+	fixture := &Fixture{Round: round, Game: next.Number}
+	for _, team := range next.Teams {
+		standing := c.teams[team].standing()
+		standing.Name = c.nameOf(Seat{Team: team})
+		fixture.Teams = append(fixture.Teams, standing)
+	}
+	return fixture
+}
+
 // Draw returns the latest final, which has no rounds if there has been none.
 func (c *Contest) Draw() (draw Draw) {
 	c.mutex.Lock()
@@ -50,7 +78,7 @@ func (c *Contest) Draw() (draw Draw) {
 	if c.bracket == nil {
 		return draw
 	}
-	if draw.Champion = c.nameOf(Seat{Team: c.bracket.Champion}); !c.agenda.Final.Format.Groups {
+	if draw.Champion, draw.Over = c.champion(), c.bracket.Next == nil; !c.agenda.Final.Format.Groups {
 		draw.BestOf = c.agenda.Final.Format.BestOf
 	}
 	for _, round := range c.bracket.Rounds {

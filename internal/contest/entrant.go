@@ -38,7 +38,7 @@ type Team struct {
 
 func (t *Team) registered() bool { return t.Name.Shown != "" && !t.Removed }
 
-// Notice is a refusal, warning or fault, for its team alone.
+// Notice is a refusal, warning or fault, for its team and the organiser alone.
 type Notice struct {
 	At    time.Time `json:"at"`
 	Text  string    `json:"text"`
@@ -147,7 +147,7 @@ func (e *entrant) Refused(reason string) { e.note("Refused: " + reason) }
 
 func (e *entrant) note(text string) {
 	const mostCharacters = 1000
-	notice := Notice{At: time.Now(), Text: strings.ToValidUTF8(fmt.Sprintf("%.*s", mostCharacters, text), "?"), Times: 1}
+	notice := Notice{At: time.Now(), Text: endpoint.MaskKeys(strings.ToValidUTF8(fmt.Sprintf("%.*s", mostCharacters, text), "?")), Times: 1}
 	e.noting.Lock()
 	defer e.noting.Unlock()
 	if i := slices.IndexFunc(e.notices, func(n Notice) bool { return n.Text == notice.Text }); i >= 0 {

@@ -1,6 +1,7 @@
 package contest
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -57,6 +58,9 @@ func (c *Contest) StartFinal(bestOf int, onlyPresent bool) error {
 	case len(final.Draw) < 2:
 		return fmt.Errorf("a final needs two teams, and would have %d", len(final.Draw))
 	}
+	if err := c.voidDisplaced(); err != nil {
+		return err
+	}
 	if err := c.order(func(a *agenda) { a.Final = final }); err != nil {
 		return err
 	}
@@ -81,11 +85,11 @@ func (c *Contest) stopAll() {
 	for _, live := range c.live {
 		live.stop(errStopped)
 	}
-	c.asked, c.featured = false, 0
+	c.asked, c.insisted, c.resuming, c.held, c.featured = false, false, false, "", 0
 	c.rebuild()
 }
 
-// NextMatch starts one match of the final.
+// NextMatch starts one match of the final, whoever is there.
 func (c *Contest) NextMatch() error {
 	return c.duringFinal(func() error {
 		if c.bracket.Next == nil {
@@ -94,7 +98,7 @@ func (c *Contest) NextMatch() error {
 		if c.finalIsLive() {
 			return errors.New("a match is being played")
 		}
-		c.asked = true
+		c.asked, c.insisted = true, true
 		return nil
 	})
 }
@@ -144,6 +148,14 @@ func (m *Match) seatOf(team int) Seat {
 func (c *Contest) startFinalGame(now time.Time, start func(*Match)) {
 	next := c.bracket.Next
 	if next == nil || len(c.live) > 0 || !c.asked && (!c.agenda.Final.Runs || now.Before(c.restedAt)) {
+		c.held = ""
+		return
+	}
+	before := c.held
+	if c.held = c.hindrance(next); c.held != "" {
+		if c.held != before {
+			c.logf("the final is held: %s", c.held)
+		}
 		return
 	}
 	m := &Match{ID: c.interrupted, Final: c.agenda.Final.Number, Tie: next.Tie, Number: next.Number}
@@ -153,8 +165,34 @@ func (c *Contest) startFinalGame(now time.Time, start func(*Match)) {
 	if !c.allows(len(m.Seats)) {
 		m.Seats = append(m.Seats, Seat{House: "@" + c.Game.Bots()[0].Name})
 	}
-	c.asked, c.interrupted = false, 0
+	c.asked, c.insisted, c.resuming, c.interrupted = false, false, false, 0
 	start(m)
+}
+
+// hindrance returns why a game should wait. An outage must not decide the final.
+func (c *Contest) hindrance(next *bracket.Game) string {
+	var missing []string
+	for _, team := range next.Teams {
+		if e := c.teams[team]; c.resuming && !e.present() && !e.team.Load().Revoked {
+			missing = append(missing, c.nameOf(Seat{Team: team}))
+		}
+	}
+	switch {
+	case c.insisted:
+	case len(missing) > 0:
+		return "the server has been restarted, and waits for " + strings.Join(missing, ", ")
+	case !slices.ContainsFunc(c.agenda.Final.Draw, func(team int) bool { return c.teams[team].present() }):
+		return "no team of the draw is present"
+	}
+	return ""
+}
+
+// champion returns its name, or "" while there is none. A team that has been removed cannot be it.
+func (c *Contest) champion() string {
+	if e := c.teams[c.bracket.Champion]; e != nil && !e.team.Load().Removed {
+		return e.team.Load().Name.Shown
+	}
+	return ""
 }
 
 // missedLastGame reports whether a team was absent from the game before in its series, and so is not worth waiting for.
@@ -171,8 +209,8 @@ func (c *Contest) noteFinalGame(m *Match, failure error) {
 	for _, seat := range c.show(m).Seats {
 		places = append(places, fmt.Sprintf("%d. %s", seat.Rank, seat.Name))
 	}
-	if c.logf("match %d: %s", m.ID, strings.Join(places, ", ")); c.bracket.Champion != bracket.Unknown {
-		c.logf("%s has won the final", c.nameOf(Seat{Team: c.bracket.Champion}))
+	if c.logf("match %d: %s", m.ID, strings.Join(places, ", ")); c.bracket.Next == nil {
+		c.logf("%s has won the final", cmp.Or(c.champion(), "no team that is left"))
 	}
 }
 
@@ -181,12 +219,16 @@ func (c *Contest) secret(m *Match) bool {
 	if final := c.agenda.Final; !m.Finished || m.Final != final.Number || !final.Open {
 		return !m.Finished
 	}
+	_, tie := c.tie(m.Tie)
+	return !tie.Decided()
+}
+
+// tie returns one of the latest final, with the name of its round.
+func (c *Contest) tie(number int) (string, bracket.Tie) {
 	for _, round := range c.bracket.Rounds {
-		for _, tie := range round.Ties {
-			if tie.Number == m.Tie {
-				return !tie.Decided()
-			}
+		if i := slices.IndexFunc(round.Ties, func(tie bracket.Tie) bool { return tie.Number == number }); i >= 0 {
+			return round.Name, round.Ties[i]
 		}
 	}
-	return false
+	return "", bracket.Tie{Order: []int{bracket.Unknown}}
 }

@@ -77,24 +77,33 @@ func (c *Contest) ratings() map[rival]Rung {
 		return cache.ratings
 	}
 	cache.of = c.changes
-	matches := map[int]*Match{}
-	for _, e := range c.teams {
+	// A match has only the seats of the teams that it is recent for, or one that has left would keep its rivals' past alive.
+	rated := map[int][]Seat{}
+	for id, e := range c.teams {
+		if e.team.Load().Removed {
+			continue
+		}
 		for _, m := range e.recent {
-			matches[m.ID] = m
+			_, begun := rated[m.ID]
+			for _, seat := range m.Seats {
+				if seat.Team == id && !seat.Absent || seat.Team == 0 && !begun {
+					rated[m.ID] = append(rated[m.ID], seat)
+				}
+			}
 		}
 	}
 	c.mutex.Unlock()
-	cache.ratings = rateMatches(slices.SortedFunc(maps.Values(matches), func(a, b *Match) int { return b.ID - a.ID }))
+	cache.ratings = rateMatches(rated)
 	cache.staleAt = began.Add(min(share*time.Since(began), 10*time.Second))
 	return cache.ratings
 }
 
-// rateMatches takes the latest first, whose rivals are the ones kept if there are too many.
-func rateMatches(matches []*Match) map[rival]Rung {
+// rateMatches takes the seats by match. The rivals of the latest are the ones kept if there are too many.
+func rateMatches(matches map[int][]Seat) map[rival]Rung {
 	numbers, rungs := map[rival]int{}, map[rival]Rung{}
 	var games [][]stats.Place
-	for _, m := range matches {
-		came := slices.DeleteFunc(slices.Clone(m.Seats), func(s Seat) bool { return s.Absent })
+	for _, id := range slices.Backward(slices.Sorted(maps.Keys(matches))) {
+		came := matches[id]
 		if len(came) < 2 {
 			continue
 		}

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 
@@ -44,16 +45,27 @@ func OpenLedger(ctx context.Context, dir string) (*Ledger, error) {
 	return &Ledger{db: db, folder: folder}, nil
 }
 
+// Folder returns where the contest is kept.
+func (l *Ledger) Folder() string { return l.folder }
+
 // Close closes the database.
 func (l *Ledger) Close() error { return l.db.Close() }
 
 // keyHash needs no salt or stretching, for a key has 128 random bits.
 type keyHash [sha256.Size]byte
 
-func hashOf(key string) keyHash { return sha256.Sum256([]byte(key)) }
+func hashOf(key string) keyHash {
+	return sha256.Sum256([]byte(strings.ToUpper(strings.TrimSpace(key))))
+}
 
-// NewKeys adds teams, and returns their keys. Only hashes are kept.
-func (l *Ledger) NewKeys(count int) (keys []string, err error) {
+// Key is one that has just been made, with the id of its team.
+type Key struct {
+	Team int
+	Text string
+}
+
+// NewKeys adds teams with consecutive ids, and returns their keys. Only hashes are kept.
+func (l *Ledger) NewKeys(count int) (keys []Key, err error) {
 	if count < 1 || count > MaxKeys {
 		return nil, fmt.Errorf("the number of keys must be from 1 to %d", MaxKeys)
 	}
@@ -62,11 +74,12 @@ func (l *Ledger) NewKeys(count int) (keys []string, err error) {
 		return nil, err
 	}
 	for range count {
-		keys = append(keys, endpoint.NewKey())
-		hash := hashOf(keys[len(keys)-1])
-		if _, err := tx.Exec(`INSERT INTO teams (key_hash) VALUES (?)`, hash[:]); err != nil {
+		key := Key{Text: endpoint.NewKey()}
+		hash := hashOf(key.Text)
+		if err := tx.QueryRow(`INSERT INTO teams (key_hash) VALUES (?) RETURNING id`, hash[:]).Scan(&key.Team); err != nil {
 			return nil, errors.Join(err, tx.Rollback())
 		}
+		keys = append(keys, key)
 	}
 	return keys, tx.Commit()
 }

@@ -4,9 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
-	"slices"
 	"time"
 
 	"github.com/scrim/scrim/game"
@@ -25,17 +23,20 @@ type Match struct {
 	Finished bool `json:"finished"`
 	// Void says that the organiser has had it played again.
 	Void bool `json:"void,omitzero"`
+	// NoReplay says that the disk had no room for one.
+	NoReplay bool `json:"no_replay,omitzero"`
 }
 
 // Seat is taken by a team or else by a house bot.
 type Seat struct {
 	Team  int    `json:"team,omitzero"`
 	House string `json:"house,omitempty"`
-	// Rank is the game's, but puts the teams that were Absent below all others.
-	Rank   int         `json:"rank,omitzero"`
-	Score  int         `json:"score"`
-	Status game.Status `json:"status,omitempty"`
-	Absent bool        `json:"absent,omitzero"`
+	// Rank is the game's, but puts the teams that were Absent below the others, and those that had been Removed by its end below all.
+	Rank    int         `json:"rank,omitzero"`
+	Score   int         `json:"score"`
+	Status  game.Status `json:"status,omitempty"`
+	Absent  bool        `json:"absent,omitzero"`
+	Removed bool        `json:"removed,omitzero"`
 }
 
 func (m *Match) teams() (teams []int) {
@@ -64,8 +65,7 @@ var errStopped = errors.New("the organiser has stopped this match")
 // book stores a match that is about to be played, and engages its teams.
 func (c *Contest) book(ctx context.Context, m *Match) *liveMatch {
 	m.Started = time.Now()
-	if err := c.ledger.saveMatch(c.Game.Info().Name, m); err != nil {
-		c.logf("cannot start a match: %v", err)
+	if c.store(m) != nil {
 		c.restedAt = m.Started.Add(c.Wait)
 		return nil
 	}
@@ -101,7 +101,7 @@ func (c *Contest) settle(server context.Context, live *liveMatch, finished *Matc
 		err = cause
 	}
 	if err == nil {
-		err = c.ledger.saveMatch(c.Game.Info().Name, finished)
+		err = c.storeResult(live.ctx, finished)
 	}
 	rest := c.Rest
 	switch {
@@ -159,51 +159,4 @@ func (c *Contest) find(id int) (found *Match, err error) {
 		return nil, fmt.Errorf("there is no match %d", id)
 	}
 	return found, err
-}
-
-// PlayAgain stops a match or voids its result, and has the same teams play anew.
-// Later matches of the final stand if their line-ups do.
-func (c *Contest) PlayAgain(id int) error {
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
-	m, err := c.find(id)
-	switch {
-	case err != nil:
-		return err
-	case m.Void:
-		return fmt.Errorf("match %d is void already", id)
-	case m.Final == 0 && c.agenda.Final.Open:
-		return errors.New("there is no practice during the final")
-	case m.Final != 0 && (m.Final != c.agenda.Final.Number || !c.agenda.Final.Open):
-		return errors.New("that final has been closed")
-	case !m.Finished:
-		c.live[id].stop(errStopped)
-	default:
-		if err := c.void(m); err != nil {
-			return err
-		}
-	}
-	if c.asked = m.Final != 0; !c.asked {
-		again := &Match{}
-		for _, seat := range m.Seats {
-			again.Seats = append(again.Seats, Seat{Team: seat.Team, House: seat.House})
-		}
-		c.rematches = append(c.rematches, rematch{Match: again, lapses: time.Now().Add(c.Wait)})
-	}
-	return nil
-}
-
-func (c *Contest) void(m *Match) error {
-	m.Void = true
-	if err := c.ledger.saveMatch(c.Game.Info().Name, m); err != nil {
-		return err
-	}
-	for _, team := range m.teams() {
-		e := c.teams[team]
-		e.recent = slices.DeleteFunc(e.recent, func(other *Match) bool { return other.ID == m.ID })
-	}
-	maps.DeleteFunc(c.finalGames, func(_ gameKey, other *Match) bool { return other.ID == m.ID })
-	c.finished, c.changes = c.finished-1, c.changes+1
-	c.rebuild()
-	return nil
 }

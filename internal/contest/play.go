@@ -5,7 +5,6 @@ import (
 	"crypto/rand"
 	"io"
 	"math/big"
-	"path/filepath"
 	"slices"
 	"sync"
 	"time"
@@ -14,10 +13,8 @@ import (
 	"github.com/scrim/scrim/games"
 	"github.com/scrim/scrim/internal/contest/tunnel"
 	"github.com/scrim/scrim/internal/endpoint"
-	"github.com/scrim/scrim/internal/files"
 	"github.com/scrim/scrim/internal/launch"
 	"github.com/scrim/scrim/match"
-	"github.com/scrim/scrim/replay"
 )
 
 // absentee stands in for a team that has not turned up. The game's rules decide what that costs.
@@ -28,23 +25,12 @@ func (absentee) Ending() string       { return "did not turn up" }
 
 var absent = &match.Program{Far: absentee{}, Relay: func(io.Reader, io.WriteCloser) {}}
 
-// play returns the record of the finished match, whose replay is then in its place.
+// play returns the record of the finished match, whose replay, if it has one, is then in its place.
 func (c *Contest) play(live *liveMatch, screen Screen) (*Match, error) {
 	seed, options, err := c.drawSeed(live.Match)
 	if err != nil {
 		return nil, err
 	}
-	draft, err := files.NewDraftIn(filepath.Dir(c.ReplayPath(live.ID)))
-	if err != nil {
-		return nil, err
-	}
-	defer draft.Discard()
-	writer, err := replay.NewLeanWriter(draft)
-	if err != nil {
-		return nil, err
-	}
-	defer writer.Abandon()
-
 	players, tunnelled := c.summon(live, options)
 	steward := &steward{live: live, reports: make([]tunnel.Report, len(players)), told: map[game.Notice]bool{}}
 	defer func() {
@@ -55,38 +41,44 @@ func (c *Contest) play(live *liveMatch, screen Screen) (*Match, error) {
 		}
 	}()
 	config := match.Config{Seed: seed, Options: options, NoDrawings: true}
-	config.Spectator = match.Audience{writer, Censor(c.Game, screen), steward}
+	came := make([]func() bool, len(players))
 	// A match that no team has come to is over at once.
 	attended := slices.ContainsFunc(players, func(p games.Player) bool { return p.Program != nil && p.Program != absent })
 	if config.Realtime = attended && c.Realtime(); config.Realtime {
-		steward.tick = c.Game.Info().Tick
+		steward.tick, came = c.Game.Info().Tick, keepSeats(live, players)
 	} else if attended && live.Final != 0 {
 		steward.pace = c.Pace
 	}
-	result, err := c.Game.Play(live.ctx, config, players...)
-	if err != nil {
-		return nil, err
-	}
 	finished := *live.Match
 	finished.Finished, finished.Seats = true, slices.Clone(live.Seats)
-	for i, player := range result.Players {
-		seat := &finished.Seats[i]
-		seat.Score, seat.Status, seat.Absent = player.Score, player.Status, players[i].Program == absent
+	for seat, player := range players {
+		finished.Seats[seat].Absent = player.Program == absent
 	}
-	rank(finished.Seats, result)
-	return &finished, draft.CommitAs(c.ReplayPath(live.ID))
+	recorder := c.newRecorder(live.Match)
+	defer recorder.discard()
+	audience := match.Audience{hush{Spectator: recorder, game: c.Game}, Ruled(live.names, finished.Seats, match.Audience{Censor(c.Game, screen), steward})}
+	config.Spectator = judge{Spectator: audience, seats: finished.Seats, entrants: live.entrants, came: came}
+	if _, err := c.Game.Play(live.ctx, config, players...); err != nil {
+		return nil, err
+	}
+	if finished.NoReplay = !recorder.commit(c.ReplayPath(live.ID)); recorder.err != nil {
+		c.logf("match %d stands without a replay: %v", live.ID, recorder.err)
+	}
+	return &finished, nil
 }
 
-// rank puts absent teams last, for a kart that stands still can outlast one that fights.
-func rank(seats []Seat, result game.Result) {
-	for i := range seats {
-		seats[i].Rank = 1
-		for j, other := range seats {
-			if !other.Absent && (seats[i].Absent || result.Players[j].Rank < result.Players[i].Rank) {
-				seats[i].Rank++
-			}
+// keepSeats seats the absent teams that can join a real-time match later, and returns for each whether it has.
+func keepSeats(live *liveMatch, players []games.Player) []func() bool {
+	came := make([]func() bool, len(players))
+	for seat, e := range live.entrants {
+		if players[seat].Program != absent {
+			continue
+		}
+		if line, joinable := e.own.(endpoint.Joinable); joinable {
+			came[seat], players[seat].Program = line.KeepSeat(), &match.Program{Relay: e.own.Relay}
 		}
 	}
+	return came
 }
 
 // drawSeed returns one that cannot be guessed. In a series the seats alternate, and with them the first move.

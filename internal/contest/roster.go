@@ -92,7 +92,7 @@ func (c *Contest) editTeam(id int, change func(*entrant, *Team) error) error {
 }
 
 // NewKeys adds teams, and returns their keys.
-func (c *Contest) NewKeys(count int) ([]string, error) { return c.ledger.NewKeys(count) }
+func (c *Contest) NewKeys(count int) ([]Key, error) { return c.ledger.NewKeys(count) }
 
 // Revoke locks a team out until it is given a new key.
 func (c *Contest) Revoke(team int) error {
@@ -100,14 +100,17 @@ func (c *Contest) Revoke(team int) error {
 }
 
 // Reissue gives a team a new key in place of its old one.
-func (c *Contest) Reissue(team int) (key string, err error) {
-	key = endpoint.NewKey()
-	return key, c.editTeam(team, func(_ *entrant, t *Team) error { t.Revoked, t.hash = false, hashOf(key); return nil })
+func (c *Contest) Reissue(team int) (Key, error) {
+	key := Key{Team: team, Text: endpoint.NewKey()}
+	return key, c.editTeam(team, func(_ *entrant, t *Team) error { t.Revoked, t.hash = false, hashOf(key.Text); return nil })
 }
 
 // Remove takes a team out for good. It leaves the ladder, and loses what it has left of the final.
 func (c *Contest) Remove(team int) error {
-	return c.editTeam(team, func(_ *entrant, t *Team) error { t.Revoked, t.Removed = true, true; return nil })
+	return c.editTeam(team, func(_ *entrant, t *Team) error {
+		t.Revoked, t.Removed, c.changes = true, true, c.changes+1
+		return nil
+	})
 }
 
 // Rename changes what a team is shown as. Its bot may go on sending the name that it registered.

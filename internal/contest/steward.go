@@ -54,8 +54,10 @@ func (s *steward) tell(seat, turn int, text string) {
 }
 
 func (s *steward) End(result game.Result) error {
-	for seat := range result.Players {
-		s.reports[seat].Result = new(result.Players[seat])
+	for seat, player := range result.Players {
+		if s.reports[seat].Result = &player; player.Status == statusAbsent && player.Fault == nil {
+			s.tell(seat, result.Turns, absentee{}.Ending())
+		}
 	}
 	return nil
 }

@@ -15,6 +15,8 @@ type Shown struct {
 	Names []string `json:"-"`
 	// Secret says that the match must be shown through a [Censor].
 	Secret bool `json:"-"`
+	// Displaced says that it does not count, since an earlier match of the final was voided.
+	Displaced bool `json:"displaced,omitzero"`
 }
 
 // ShownSeat has the name that its team has now.
@@ -35,7 +37,7 @@ func (c *Contest) nameOf(seat Seat) string {
 }
 
 func (c *Contest) show(m *Match) Shown {
-	shown := Shown{Match: m, Secret: c.secret(m)}
+	shown := Shown{Match: m, Secret: c.secret(m), Displaced: c.displaced(m)}
 	for _, seat := range m.Seats {
 		shown.Seats, shown.Names = append(shown.Seats, ShownSeat{Seat: seat, Name: c.nameOf(seat)}), append(shown.Names, c.nameOf(seat))
 	}
@@ -78,6 +80,8 @@ type Status struct {
 	Registered int    `json:"teams"`
 	Present    int    `json:"present"`
 	Finished   int    `json:"finished"`
+	// Held is why the final waits, if it does.
+	Held string `json:"held,omitempty"`
 	// Live holds the ids of the matches that are running, in order.
 	Live []int `json:"live"`
 	// Featured is the match for the projector, or 0 if any will do.
@@ -93,11 +97,11 @@ func (c *Contest) Status() Status {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	s := Status{
-		Game: c.Game.Info().Name, Phase: "practice", Runs: c.agenda.Final.Runs,
+		Game: c.Game.Info().Name, Phase: "practice", Runs: c.agenda.Final.Runs, Held: c.held,
 		Finished: c.finished, Live: slices.Sorted(maps.Keys(c.live)), Featured: c.featured, Showings: c.showings, Latest: c.latest,
 	}
 	if c.agenda.Final.Open {
-		s.Phase, s.Champion = "final", c.nameOf(Seat{Team: c.bracket.Champion})
+		s.Phase, s.Champion = "final", c.champion()
 	} else if c.agenda.Paused {
 		s.Phase = "paused"
 	}

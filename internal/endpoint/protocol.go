@@ -3,7 +3,6 @@ package endpoint
 
 import (
 	"context"
-	"crypto/rand"
 	"io"
 	"net/http"
 )
@@ -57,8 +56,11 @@ type Line interface {
 	HangUp(reason string)
 }
 
-// NewKey returns a key that cannot be guessed.
-func NewKey() string { return rand.Text() }
+// Joinable is a [Line] whose bot can join a real-time match that has begun.
+type Joinable interface {
+	// KeepSeat lets the next relay start without the bot. came reports whether that has been heard from since.
+	KeepSeat() (came func() bool)
+}
 
 // OneLine turns a JSON message, in place, into one line of the protocol.
 func OneLine(message []byte) []byte {

@@ -3,6 +3,7 @@
 package httpapi
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -14,7 +15,10 @@ import (
 	"github.com/scrim/scrim/internal/endpoint"
 )
 
-const path = "/api/GameState"
+const (
+	path          = "/api/GameState"
+	byteOrderMark = "\ufeff"
+)
 
 // Protocol returns the API.
 func Protocol() endpoint.Protocol {
@@ -88,7 +92,7 @@ func read(w http.ResponseWriter, r *http.Request) (request kart.Request, refused
 		return request, &refusal{http.StatusRequestEntityTooLarge, fmt.Errorf("a request may have %d KiB at most", game.MaxMessageBytes>>10)}
 	}
 	if err == nil {
-		request, err = kart.ParseRequest(body)
+		request, err = kart.ParseRequest(bytes.TrimPrefix(body, []byte(byteOrderMark)))
 	}
 	if err != nil {
 		refused = &refusal{http.StatusBadRequest, err}

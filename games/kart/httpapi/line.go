@@ -36,10 +36,11 @@ type line struct {
 	team   endpoint.Team
 	latest atomic.Pointer[reply]
 
-	arrive   sync.Once
+	arrive   func() // closes arrived
 	arrived  chan struct{}
 	lastSeen atomic.Pointer[time.Time]
 	held     atomic.Int32
+	requests atomic.Int64
 	summoned atomic.Bool
 
 	relaying, writing sync.Mutex
@@ -47,6 +48,7 @@ type line struct {
 
 func newLine(team endpoint.Team) endpoint.Line {
 	l := &line{team: team, arrived: make(chan struct{})}
+	l.arrive = sync.OnceFunc(func() { close(l.arrived) })
 	l.latest.Store(&reply{replaced: make(chan struct{})})
 	return l
 }
@@ -61,6 +63,12 @@ func (l *line) Summon(ctx context.Context) bool {
 	ready := endpoint.Await(ctx, func() bool { return l.held.Load() > 0 })
 	l.summoned.Store(ready)
 	return ready
+}
+
+func (l *line) KeepSeat() (came func() bool) {
+	l.arrive()
+	before, waiting := l.requests.Load(), l.held.Load() > 0
+	return func() bool { return waiting || l.requests.Load() > before }
 }
 
 func (l *line) HangUp(string) { l.lastSeen.Store(nil) }
@@ -108,8 +116,9 @@ func (l *line) state(r *reply) []byte {
 // exchange passes a request on to the match, and returns the state after the next tick.
 func (l *line) exchange(ctx context.Context, request kart.Request) []byte {
 	l.lastSeen.Store(new(time.Now()))
-	l.arrive.Do(func() { close(l.arrived) })
+	l.arrive()
 	l.held.Add(1)
+	l.requests.Add(1)
 	defer l.held.Add(-1)
 	seen := l.latest.Load()
 	if seen.first && !seen.sent.Swap(true) {

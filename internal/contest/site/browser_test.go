@@ -5,6 +5,9 @@ package site_test
 import (
 	"net/http"
 	"net/http/httptest"
+	"os"
+	"regexp"
+	"runtime"
 	"strconv"
 	"strings"
 	"testing"
@@ -36,8 +39,13 @@ func TestAnEveningInTheBrowser(t *testing.T) {
 	b.WaitText(".steps", "scrim connect "+v.url+" mybot")
 	b.WaitText(".steps", "ws://"+strings.TrimPrefix(v.url, "http://")+"/connect")
 	b.WaitText("#rules", "SPLASH")
-	if start := webtest.Eval[string](b, "fetch(document.querySelector('.steps .button').href).then((zip) => zip.text()).then((text) => text.slice(0, 2))"); start != "PK" {
+	if start := webtest.Eval[string](b, "fetch(document.querySelector('.steps .starter').href).then((zip) => zip.text()).then((text) => text.slice(0, 2))"); start != "PK" {
 		t.Errorf("the starter begins with %q", start)
+	}
+	b.WaitText(`[href="/scrim"]`, runtime.GOARCH)
+	size := webtest.Eval[int64](b, "fetch('/scrim', {method: 'HEAD'}).then((program) => Number(program.headers.get('Content-Length')))")
+	if own, err := os.Stat(os.Args[0]); err != nil || size != own.Size() {
+		t.Errorf("the program on offer has %d bytes: %v", size, err)
 	}
 	b.Shoot("contest-front")
 
@@ -46,7 +54,8 @@ func TestAnEveningInTheBrowser(t *testing.T) {
 	submit(b, "/organiser")
 	fill(b, "[name=count]", "3")
 	submit(b, "/organiser/keys")
-	keys := strings.Fields(b.Text("#keys"))
+	b.WaitText("#keys", "Team 3 ")
+	keys := regexp.MustCompile(`\w{26}`).FindAllString(b.Text("#keys"), -1)
 	for i, name := range []string{"Ärta", "Rude name", "Third"} {
 		v.start(v.player(keys[i], name, "diagonal"))
 	}
@@ -78,6 +87,9 @@ func TestAnEveningInTheBrowser(t *testing.T) {
 
 	b.Go(v.url + "/matches")
 	b.Wait("document.querySelector('.matches tr:last-child .winner')")
+	b.Resize(390, 800)
+	b.Wait("[...document.querySelectorAll('.lineup bdi')].every((name) => name.getBoundingClientRect().right < 390)")
+	b.Resize(1280, 800)
 	b.Click(".matches tr:last-child a")
 	b.Wait("document.getElementById('player')?.dataset.turn > 1")
 	b.Shoot("contest-match")
@@ -96,7 +108,10 @@ func TestAnEveningInTheBrowser(t *testing.T) {
 	b.TakeErrors() // the refusal
 	b.WaitText("#status", "paused")
 	fill(b, "[name=best_of]", "1")
+	b.Wait("[...document.querySelectorAll('button.bad, [action$=final] button')].every((button) => !button.checkVisibility())")
 	submit(b, "/organiser/final")
+	b.WaitText("#fixture", "Semi-final, game 1")
+	b.Wait("document.querySelectorAll('#fixture .lamp.on').length === 2")
 	submit(b, "/organiser/next")
 	v.await("the semi-final", func() bool { return v.contest.Draw().Rounds[0].Ties[0].Decided })
 	b.Go(v.url + "/bracket")
@@ -110,6 +125,7 @@ func TestAnEveningInTheBrowser(t *testing.T) {
 	b.Wait("document.getElementById('player').dataset.match == " + strconv.Itoa(v.contest.Status().Latest))
 	b.Wait("!document.getElementById('player').hidden && document.querySelector('#player canvas').width > 100")
 	b.WaitText("#player .scores", champion)
+	b.WaitText("#caption", champion+" 1 – 0 ")
 	b.Shoot("contest-projector")
 	b.Wait("!document.getElementById('interlude').hidden")
 	b.WaitText(".champion", champion)

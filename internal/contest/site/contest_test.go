@@ -26,13 +26,8 @@ func TestEveryGameHasPracticeAndAFinal(t *testing.T) {
 	for _, g := range games.All() {
 		t.Run(g.Info().Name, func(t *testing.T) {
 			t.Parallel()
-			config := configFor(g.Info().Name)
+			config := shortConfig(g)
 			config.House, config.Rest = house, time.Hour
-			for _, option := range g.Info().Options {
-				if short, known := map[string]string{"size": "12", "turns": "30", "seconds": "10", "overtime": "0"}[option.Name]; known {
-					config.Options[option.Name] = short
-				}
-			}
 			v := open(t, config)
 			first := v.enter("Åsa")[0]
 			if result := await(v, first.reports).Result; result == nil || result.Status != game.OK || result.Name != "Åsa" {

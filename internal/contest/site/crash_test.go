@@ -132,3 +132,34 @@ func TestNothingIsLostToKill9(t *testing.T) {
 		}
 	}
 }
+
+func TestAfterARestartTheFinalWaitsForItsTeams(t *testing.T) {
+	t.Parallel()
+	v := &venue{T: t, dir: t.TempDir(), url: "127.0.0.1:0", game: configFor("battleship").Game}
+	kill := v.spawn()
+	v.order("pause")
+	keys := v.keys(2)
+	var players []*player
+	for i, name := range []string{"Back", "Cut off"} {
+		p := v.player(keys[i], name, "")
+		p.Play = func(ctx context.Context, _ tunnel.Call, _ io.Reader, _ io.Writer) error { <-ctx.Done(); return nil }
+		players = append(players, v.start(p))
+	}
+	v.await("the teams", func() bool { return v.status().Present == 2 })
+	v.order("final")
+	v.order("run")
+	v.await("the match", func() bool { return len(v.status().Live) == 1 })
+	kill()
+	for _, p := range players {
+		p.leave()
+	}
+	v.spawn()
+	v.start(v.player(keys[0], "", "random"))
+	v.await("the hold", func() bool { return strings.HasSuffix(v.status().Held, "waits for Cut off") })
+	if status := v.status(); len(status.Live)+status.Finished > 0 {
+		t.Fatalf("%+v", status)
+	}
+	v.start(v.player(keys[1], "", "random"))
+	v.await("a champion", func() bool { return v.status().Champion != "" })
+	v.finalMatches()
+}

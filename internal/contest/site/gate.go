@@ -8,6 +8,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/scrim/scrim/internal/contest"
 	"github.com/scrim/scrim/internal/endpoint"
 	"github.com/scrim/scrim/internal/files"
 )
@@ -20,7 +21,7 @@ type gate struct {
 	holder func(secret string) int
 	show   func(w http.ResponseWriter, r *http.Request, holder int) error
 	// act returns the keys that it has made, if any.
-	act func(r *http.Request, holder int, action string) (keys []string, err error)
+	act func(r *http.Request, holder int, action string) (keys []contest.Key, err error)
 }
 
 func (g gate) mount(mux *http.ServeMux) {
@@ -80,7 +81,7 @@ func (g gate) post(w http.ResponseWriter, r *http.Request) error {
 		return mistake{err, http.StatusBadRequest}
 	case isScript(r):
 		for _, key := range keys {
-			_, _ = fmt.Fprintln(w, key)
+			_, _ = fmt.Fprintln(w, key.Text)
 		}
 	case keys != nil:
 		return render(w, "keys.html", "New keys", "", keys)

@@ -119,10 +119,10 @@ func TestTLS(t *testing.T) {
 	config.House = house
 	v := openAt(t, config, site.Config{Address: "127.0.0.1:0", Certificate: &lender.TLS.Certificates[0]})
 	keys, _ := v.contest.NewKeys(1)
-	if err := await(v, v.start(v.player(keys[0], "", "random")).ended); !strings.Contains(fmt.Sprint(err), "--ca") {
+	if err := await(v, v.start(v.player(keys[0].Text, "", "random")).ended); !strings.Contains(fmt.Sprint(err), "--ca") {
 		t.Errorf("without the certificate: %v", err)
 	}
-	trusting := v.player(keys[0], "", "random")
+	trusting := v.player(keys[0].Text, "", "random")
 	trusting.HTTP = lender.Client()
 	if result := await(v, v.start(trusting).reports).Result; result == nil || result.Status != game.OK {
 		t.Errorf("%+v", result)

@@ -36,11 +36,11 @@ func (s *Server) organiser(w http.ResponseWriter, r *http.Request, _ int) error 
 	}
 	return render(w, "organiser.html", "Organiser", "", map[string]any{
 		"Status": s.contest.Status(), "Teams": teams, "Matches": matches, "Series": s.contest.Seats == 2,
-		"BestOf": defaultBestOf, "MaxBestOf": contest.MaxBestOf, "MaxKeys": contest.MaxKeys,
+		"BestOf": defaultBestOf, "MaxBestOf": contest.MaxBestOf, "MaxKeys": contest.MaxKeys, "Fixture": s.contest.Fixture(), "Disk": s.contest.DiskWarning(),
 	})
 }
 
-func (s *Server) actForOrganiser(r *http.Request, _ int, action string) (keys []string, err error) {
+func (s *Server) actForOrganiser(r *http.Request, _ int, action string) (keys []contest.Key, err error) {
 	defer s.cache.made.Clear()
 	c, team, match := s.contest, number(r.FormValue("team")), number(r.FormValue("match"))
 	switch action {
@@ -48,7 +48,7 @@ func (s *Server) actForOrganiser(r *http.Request, _ int, action string) (keys []
 		return c.NewKeys(number(cmp.Or(r.FormValue("count"), "1")))
 	case "reissue":
 		key, err := c.Reissue(team)
-		return []string{key}, err
+		return []contest.Key{key}, err
 	case "revoke":
 		return nil, c.Revoke(team)
 	case "rename":
@@ -65,8 +65,8 @@ func (s *Server) actForOrganiser(r *http.Request, _ int, action string) (keys []
 		return nil, c.RunFinal(action == "run")
 	case "close":
 		return nil, c.CloseFinal()
-	case "again":
-		return nil, c.PlayAgain(match)
+	case "again", "series-again":
+		return nil, c.PlayAgain(match, action == "series-again")
 	case "show":
 		return nil, c.Feature(match)
 	}

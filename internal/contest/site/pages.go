@@ -7,6 +7,8 @@ import (
 	"html/template"
 	"math"
 	"net/http"
+	"os"
+	"runtime"
 	"strconv"
 	"strings"
 
@@ -90,16 +92,10 @@ func (s *Server) front(w http.ResponseWriter, r *http.Request) error {
 	}
 	data := map[string]any{
 		"Info": info, "Address": "http" + secure + "://" + r.Host, "Languages": kits.Languages(info.Name),
-		"Status": s.contest.Status(), "Seats": s.contest.Seats,
+		"Status": s.contest.Status(), "Seats": s.contest.Seats, "System": system(),
 	}
 	if own.Handler != nil {
 		data["Own"] = own.Scheme + secure + "://" + r.Host + own.Path
-	}
-	var options []string
-	for _, option := range info.Options {
-		if value, set := s.contest.Options[option.Name]; set {
-			options = append(options, option.Name+"="+option.Brief(value))
-		}
 	}
 	var rules []paragraph
 	for text := range strings.SplitSeq(kits.Rules(info.Name), "\n\n") {
@@ -108,8 +104,28 @@ func (s *Server) front(w http.ResponseWriter, r *http.Request) error {
 			rules = append(rules, paragraph{Text: strings.TrimSpace(strings.ReplaceAll(text, "\n"+indent, "\n")), Code: strings.HasPrefix(text, indent)})
 		}
 	}
-	data["Options"], data["Rules"] = options, rules
+	data["Options"], data["Rules"] = s.contest.Settings(), rules
 	return render(w, "front.html", info.Title, "", data)
+}
+
+// system names what this executable runs on.
+func system() string {
+	names := map[string]string{"linux": "Linux or WSL", "darwin": "macOS", "windows": "Windows"}
+	return cmp.Or(names[runtime.GOOS], runtime.GOOS) + " on " + runtime.GOARCH
+}
+
+func executable(w http.ResponseWriter, r *http.Request) error {
+	path, err := os.Executable()
+	if err != nil {
+		return missing(errors.New("the server cannot find its own program"))
+	}
+	name := "scrim"
+	if runtime.GOOS == "windows" {
+		name += ".exe"
+	}
+	w.Header().Set("Content-Disposition", fmt.Sprintf("attachment; filename=%q", name))
+	http.ServeFile(w, r, path)
+	return nil
 }
 
 func (s *Server) starter(w http.ResponseWriter, r *http.Request) error {
@@ -178,9 +194,14 @@ func (s *Server) match(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (s *Server) turns(w http.ResponseWriter, r *http.Request) error {
-	reel, err := s.reels.get(number(r.PathValue("match")))
+	reel, live, err := s.reels.get(number(r.PathValue("match")))
 	if reel == nil {
 		return missing(cmp.Or(err, errors.New("the server is stopping")))
+	}
+	// Compressing a live match would cost memory and time for each spectator.
+	if !live && strings.Contains(r.Header.Get("Accept-Encoding"), "gzip") {
+		reel.ServeZipped(w, r)
+		return nil
 	}
 	r.SetPathValue("part", "turns")
 	reel.ServeHTTP(w, r)
@@ -191,6 +212,9 @@ func (s *Server) replay(w http.ResponseWriter, r *http.Request) error {
 	m, err := s.contest.Match(number(r.PathValue("match")))
 	if err != nil {
 		return missing(err)
+	}
+	if m.NoReplay {
+		return missing(errors.New("the disk had no room for this replay"))
 	}
 	if m.Secret {
 		return mistake{errors.New("a replay can be had once its match, and its series, are over"), http.StatusForbidden}

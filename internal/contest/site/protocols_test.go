@@ -48,7 +48,8 @@ func TestKartTeamsRegisterAndLearnWhyTheyAreRefused(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	keys, _ := ledger.NewKeys(2) // as by scrim keys
+	made, _ := ledger.NewKeys(2) // as by scrim keys
+	keys := []string{made[0].Text, made[1].Text}
 	_ = ledger.Close()
 
 	v.expect(401, "unknown", "POST", api, hello("guess", "Moo"))
@@ -65,6 +66,8 @@ func TestKartTeamsRegisterAndLearnWhyTheyAreRefused(t *testing.T) {
 	if strings.Count(own, "Refused: ") != 3 || strings.Contains(own, "another team") {
 		t.Errorf("the team is told %s", own)
 	}
+
+	v.expect(200, `"error":null`, "POST", api, "\ufeff"+hello(" "+strings.ToLower(keys[0]), "Möo"))
 
 	v.order("rename?team=1&name=Polite")
 	v.expect(200, `"error":null`, "POST", api, hello(keys[0], "Mo\u0308o"))

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"slices"
 	"sync"
 	"time"
 
@@ -47,20 +46,20 @@ func (r *reels) start(match int) contest.Screen {
 	return screen{reel: reel, forget: func() { r.live.CompareAndDelete(match, reel) }}
 }
 
-func (r *reels) get(id int) (*viewer.Reel, error) {
+func (r *reels) get(id int) (reel *viewer.Reel, live bool, err error) {
 	m, err := r.contest.Match(id)
 	if found, running := r.live.Load(id); running {
-		reel, _ := found.(*viewer.Reel)
-		return reel, nil
+		reel, _ = found.(*viewer.Reel)
+		return reel, true, nil
 	}
 	if err == nil && !m.Finished {
 		// It has ended since the first look.
 		m, err = r.contest.Match(id)
 	}
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
-	return r.shelf.Get(fmt.Sprintf("%d %t %q", id, m.Secret, m.Names), func(ctx context.Context, reel *viewer.Reel) error { return r.load(ctx, reel, m) }), nil
+	return r.shelf.Get(fmt.Sprintf("%d %t %q", id, m.Secret, m.Names), func(ctx context.Context, reel *viewer.Reel) error { return r.load(ctx, reel, m) }), false, nil
 }
 
 func (r *reels) load(ctx context.Context, reel *viewer.Reel, m contest.Shown) error {
@@ -73,34 +72,12 @@ func (r *reels) load(ctx context.Context, reel *viewer.Reel, m contest.Shown) er
 	}
 	file, err := os.Open(r.contest.ReplayPath(m.ID))
 	if err != nil {
-		return fmt.Errorf("the replay of match %d is gone", m.ID)
+		return fmt.Errorf("match %d has no replay", m.ID)
 	}
 	defer file.Close()
-	var public replay.Spectator = renamed{Spectator: reel, names: m.Names}
+	public := contest.Ruled(m.Names, m.Match.Seats, reel)
 	if m.Secret {
 		public = contest.Censor(r.contest.Game, public)
 	}
 	return games.Show(public, file)
-}
-
-// renamed shows the names that the teams have now.
-type renamed struct {
-	replay.Spectator
-	names []string
-}
-
-func (r renamed) Begin(header replay.Header) error {
-	header.Players = slices.Clone(header.Players)
-	for seat := range min(len(r.names), len(header.Players)) {
-		header.Players[seat].Name = r.names[seat]
-	}
-	return r.Spectator.Begin(header)
-}
-
-func (r renamed) End(result game.Result) error {
-	result.Players = slices.Clone(result.Players)
-	for seat := range min(len(r.names), len(result.Players)) {
-		result.Players[seat].Name = r.names[seat]
-	}
-	return r.Spectator.End(result)
 }

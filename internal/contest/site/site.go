@@ -116,6 +116,7 @@ func (s *Server) routes() http.Handler {
 	public := http.NewServeMux()
 	public.Handle("GET "+web.AssetPath, pages())
 	public.Handle("GET /{$}", s.inTurn(s.front))
+	public.Handle("GET /scrim", page(executable))
 	public.Handle("GET /starters/{file}", s.inTurn(s.starter))
 	public.Handle("GET /ladder", s.cached(s.ladder))
 	public.Handle("GET /bracket", s.cached(s.bracket))

@@ -3,6 +3,8 @@ package site
 import (
 	"fmt"
 	"net/http"
+
+	"github.com/scrim/scrim/internal/contest"
 )
 
 func (s *Server) teamGate() gate {
@@ -17,7 +19,7 @@ func (s *Server) team(w http.ResponseWriter, r *http.Request, team int) error {
 	return render(w, "team.html", "Your team", "", map[string]any{"Team": standing, "Matches": matches})
 }
 
-func (s *Server) actForTeam(r *http.Request, team int, action string) ([]string, error) {
+func (s *Server) actForTeam(r *http.Request, team int, action string) ([]contest.Key, error) {
 	defer s.cache.made.Clear()
 	switch action {
 	case "opt-out", "opt-in":

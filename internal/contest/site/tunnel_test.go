@@ -126,3 +126,38 @@ func TestNobodyWaitsForAClientThatSaidGoodbye(t *testing.T) {
 		t.Errorf("%+v", standing)
 	}
 }
+
+func TestAClientThatWakesDoesNotEvictItsSuccessor(t *testing.T) {
+	t.Parallel()
+	v := open(t, configFor("lux"))
+	old := v.player(v.keys(1)[0], "Team", "")
+	var latest atomic.Pointer[net.Conn]
+	old.HTTP = &http.Client{Transport: &http.Transport{DisableKeepAlives: true, DialContext: func(_ context.Context, network, address string) (net.Conn, error) {
+		connection, err := net.Dial(network, address)
+		latest.Store(&connection)
+		return connection, err
+	}}}
+	asleep, wake := make(chan bool, 10), make(chan bool)
+	old.Connected = func(lost error) {
+		if lost == nil {
+			_ = (*latest.Load()).Close()
+			return
+		}
+		asleep <- true
+		<-wake
+	}
+	v.start(old)
+	await(v, asleep)
+	v.await("it to be gone", func() bool { return v.contest.Status().Present == 0 })
+	successor := v.start(v.player(old.Key, "", ""))
+	v.await("its successor", func() bool { return v.contest.Status().Present == 1 })
+	close(wake)
+	select {
+	case err := <-old.ended:
+		if !strings.Contains(err.Error(), "another bot has connected") || v.contest.Status().Present != 1 {
+			t.Error(err, v.contest.Status())
+		}
+	case err := <-successor.ended:
+		t.Error("the successor was sent away:", err)
+	}
+}

@@ -39,6 +39,17 @@ func configFor(name string) contest.Config {
 	return contest.Config{Game: g, Options: game.Options{"turn_ms": "60000"}, Fast: true, MaxMatches: 8, Wait: patience, Log: io.Discard}
 }
 
+// shortConfig makes the matches of any game quick.
+func shortConfig(g games.Game) contest.Config {
+	config := configFor(g.Info().Name)
+	for _, option := range g.Info().Options {
+		if short, known := map[string]string{"size": "12", "turns": "30", "seconds": "10", "overtime": "0"}[option.Name]; known {
+			config.Options[option.Name] = short
+		}
+	}
+	return config
+}
+
 func open(t *testing.T, config contest.Config) venue {
 	return openAt(t, config, site.Config{Address: "127.0.0.1:0"})
 }

@@ -9,6 +9,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -125,7 +126,7 @@ func (c *Client) dial(ctx context.Context) (*websocket.Conn, error) {
 		HTTPClient: c.HTTP, HTTPHeader: http.Header{"Authorization": {"Bearer " + c.Key}, sessionHeader: {c.session}, gameHeader: {c.game}},
 	})
 	if err != nil {
-		if response != nil && (response.StatusCode == http.StatusUnauthorized || response.StatusCode == http.StatusBadRequest) {
+		if response != nil && slices.Contains([]int{http.StatusUnauthorized, http.StatusBadRequest, http.StatusConflict}, response.StatusCode) {
 			reason, _ := io.ReadAll(response.Body) // the library has kept its start
 			first, _, _ := strings.Cut(strings.TrimSpace(string(reason)), "; ")
 			return nil, refusal{fmt.Errorf("the contest refused: %s", first)}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"strings"
 	"sync"
 	"time"
 
@@ -14,6 +15,8 @@ import (
 	"github.com/scrim/scrim/game"
 	"github.com/scrim/scrim/internal/endpoint"
 )
+
+const replacedReason = "another bot has connected with this key"
 
 // Line is a contest's end of one team's tunnel. The zero value has no connection.
 type Line struct {
@@ -55,12 +58,11 @@ func Checked(game string, next http.HandlerFunc) http.HandlerFunc {
 
 // Serve completes the handshake of a team that has been admitted, and serves its connection.
 func (l *Line) Serve(w http.ResponseWriter, r *http.Request, team endpoint.Team) {
-	session := r.Header.Get(sessionHeader)
-	l.mutex.Lock()
-	if session == "" || session != l.session {
-		session = endpoint.NewKey()
+	session, replaced := l.sessionFor(r.Header.Get(sessionHeader))
+	if replaced {
+		http.Error(w, replacedReason, http.StatusConflict)
+		return
 	}
-	l.mutex.Unlock()
 	w.Header().Set(sessionHeader, session)
 	connection := endpoint.Upgrade(w, r, team)
 	if connection == nil {
@@ -70,13 +72,29 @@ func (l *Line) Serve(w http.ResponseWriter, r *http.Request, team endpoint.Team)
 	ctx, cancel := context.WithCancel(r.Context())
 	defer cancel()
 	s := l.attach(session, connection)
-	go l.ping(ctx, connection)
+	go endpoint.Ping(ctx, connection, l.lag.measure)
 	err := s.carry(ctx, connection, func(m message) error {
 		l.lag.hear(time.Now())
 		l.take(s, m)
 		return team.Pace(ctx)
 	})
 	l.detach(connection, websocket.CloseStatus(err) == statusFinal)
+}
+
+// sessionFor returns the session of a client that last had that one, and whether a later client has taken its place.
+// A session starts with the time at which its client first came, so that this holds across a restart too.
+func (l *Line) sessionFor(last string) (session string, replaced bool) {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	if last == "" {
+		return fmt.Sprintf("%020d.%s", time.Now().UnixNano(), endpoint.NewKey()), false
+	}
+	if last == l.session {
+		return last, false
+	}
+	came, _, _ := strings.Cut(last, ".")
+	currentCame, _, _ := strings.Cut(l.session, ".")
+	return came + "." + endpoint.NewKey(), came < currentCame
 }
 
 func (l *Line) attach(session string, connection *websocket.Conn) *stream {
@@ -90,7 +108,7 @@ func (l *Line) attach(session string, connection *websocket.Conn) *stream {
 		return l.stream
 	}
 	if previous != nil {
-		go func() { _ = previous.Close(statusFinal, "another bot has connected with this key") }()
+		go func() { _ = previous.Close(statusFinal, replacedReason) }()
 	}
 	if l.seat != nil && l.seat.ready {
 		l.seat.end(errors.New("was replaced by another connection"))
@@ -106,15 +124,11 @@ func (l *Line) detach(connection *websocket.Conn, forGood bool) {
 	if l.connection != connection {
 		return
 	}
-	if l.connection = nil; forGood && l.seat != nil && l.seat.ready {
-		l.seat.end(errors.New("left the contest"))
+	if l.connection = nil; !forGood {
+		return
 	}
-}
-
-func (l *Line) ping(ctx context.Context, connection *websocket.Conn) {
-	for began := time.Now(); connection.Ping(ctx) == nil; began = time.Now() {
-		l.lag.measure(time.Since(began))
-		time.Sleep(time.Second)
+	if l.session = ""; l.seat != nil && l.seat.ready {
+		l.seat.end(errors.New("left the contest"))
 	}
 }
 

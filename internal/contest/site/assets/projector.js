@@ -48,8 +48,9 @@ async function follow() {
   if (status?.phase === "final" && !status.featured) shown.endedAt = -Infinity;
   // While a match waits for its teams, the bracket says who they are.
   root.hidden = caption.hidden = performance.now() - shown.endedAt > LINGER_MS || !root.querySelector(".screen");
-  const round = interlude.querySelector(`section:has([href="/matches/${shown.match}"]) h2`)?.textContent;
-  caption.textContent = round ? `${round}, match ${shown.match}` : `Match ${shown.match}`;
+  const tie = interlude.querySelector(`.tie:has([href="/matches/${shown.match}"])`);
+  const round = tie?.closest("section")?.querySelector("h2")?.textContent;
+  caption.textContent = [round ? `${round}, match ${shown.match}` : `Match ${shown.match}`, tie?.getAttribute("data-score")].filter(Boolean).join(" · ");
   interlude.hidden = !root.hidden;
   interlude.querySelector(".champion, .tie.live, .tie.next")?.scrollIntoView({ block: "nearest" });
   setTimeout(follow, POLL_MS);

@@ -37,7 +37,8 @@ export class Scores {
     this.rows.forEach((row, seat) => {
       const final = turn === last ? result?.players[seat] : undefined;
       const failure = failures.get(seat);
-      const status = failure && failure.turn <= turn ? failure.status : "";
+      // A contest may rule a team absent or removed although its bot never failed.
+      const status = final && final.status !== "ok" ? final.status : failure && failure.turn <= turn ? failure.status : "";
       const place = final ? `${final.rank}${SUFFIXES[ordinals.select(final.rank)]}` : "";
       setText(row.badge, [place, status].filter(Boolean).join(", "));
       row.badge.hidden = !place && !status;

@@ -1,0 +1,113 @@
+package contest
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"maps"
+	"strings"
+	"time"
+
+	"github.com/scrim/scrim/game"
+	"github.com/scrim/scrim/games"
+	"github.com/scrim/scrim/internal/contest/bracket"
+	"github.com/scrim/scrim/internal/launch"
+)
+
+// Config is what an organiser chooses at the start.
+type Config struct {
+	Game games.Contested
+	// Options may set the number of players to 2 or 4. By default it is 4 where the game allows.
+	Options game.Options
+	// House holds the built-in bots that fill empty seats in practice.
+	House []launch.Bot
+	// Fast plays a real-time game as fast as its bots answer.
+	Fast bool
+	// MaxMatches limits the practice matches at once.
+	MaxMatches int
+	// Rest comes between a team's practice matches, and between those of a final that runs by itself.
+	Rest time.Duration
+	// Wait is how long a match waits for a team.
+	Wait time.Duration
+	// Pace is the least that a turn of the final lasts, unless the game is played in real time.
+	Pace time.Duration
+	// KeepFreeMB is the room on the disk that replays of practice leave to the results and the final.
+	KeepFreeMB int
+	// Log is told what an organiser should know.
+	Log io.Writer
+}
+
+// CountSeats returns the size of a full match, or the fault in the options.
+func (c Config) CountSeats() (int, error) {
+	given, err := c.Game.Info().Check(c.Options)
+	if err != nil {
+		return 0, err
+	}
+	seats, groups := given.Int(game.Players), !c.Game.Sided() && c.allows(bracket.GroupSeats)
+	switch {
+	case seats == 0 && groups, seats == bracket.GroupSeats && groups:
+		return bracket.GroupSeats, nil
+	case seats != 0 && seats != 2:
+		return 0, fmt.Errorf("a contest of %s cannot have %d players to a match; leave the option out, or set it to 2", c.Game.Info().Name, seats)
+	}
+	_, err = c.resolve(2, 0)
+	return 2, err
+}
+
+func (c Config) resolve(seats int, seed uint64) (game.Options, error) {
+	options := game.Options{}
+	maps.Copy(options, c.Options)
+	options.SetInt(game.Players, seats)
+	return c.Game.Info().Resolve(options, seed)
+}
+
+func (c Config) allows(seats int) bool {
+	_, err := c.resolve(seats, 0)
+	return err == nil
+}
+
+// Settings lists the options that are set, as KEY=VALUE.
+func (c Config) Settings() (settings []string) {
+	given, _ := c.Game.Info().Check(c.Options) // CountSeats reports a fault
+	for _, option := range c.Game.Info().Options {
+		if value, set := given[option.Name]; set {
+			settings = append(settings, option.Name+"="+option.Brief(value))
+		}
+	}
+	return settings
+}
+
+// NaturalPace returns the game's true speed or, if it has none, one that can be followed.
+func (c Config) NaturalPace() time.Duration {
+	const followable = 100 * time.Millisecond
+	options, err := c.resolve(2, 0)
+	if err != nil {
+		return followable
+	}
+	return cmp.Or(c.Game.TurnTime(options), followable)
+}
+
+// Realtime reports whether matches are played by the clock.
+func (c Config) Realtime() bool { return c.Game.Info().Tick > 0 && !c.Fast }
+
+// keepRules stores the flags that set the rules. They may change between starts, but not during the final.
+func (c *Contest) keepRules() error {
+	var flags []string
+	for _, setting := range c.Settings() {
+		flags = append(flags, "--set "+setting)
+	}
+	if c.Fast && c.Game.Info().Tick > 0 {
+		flags = append(flags, "--fast")
+	}
+	rules := cmp.Or(strings.Join(flags, " "), "no options")
+	if before := c.agenda.Rules; before != nil {
+		if *before == rules {
+			return nil
+		}
+		if c.agenda.Final.Open {
+			return fmt.Errorf("the final was started with %s, and cannot go on with %s; start it as before, and close the final if its rules are to change", *before, rules)
+		}
+		c.logf("the rules have changed: the contest was last served with %s, and now with %s", *before, rules)
+	}
+	return c.order(func(a *agenda) { a.Rules = &rules })
+}
