@@ -54,19 +54,19 @@ func main() {
 	}
 	scrim, err := filepath.Abs(os.Args[1])
 	cells := make([][]string, len(steps)+1)
-	heading := "| ms, usual / large |"
+	var names []string
 	for _, s := range subjects {
 		usual, usualErr := s.time(scrim, 0)
 		large, largeErr := s.time(scrim, 1)
 		if err = errors.Join(err, usualErr, largeErr); err != nil {
 			log.Fatal(err)
 		}
-		heading += " " + s.game + " |"
+		names = append(names, s.game)
 		for i := range cells {
 			cells[i] = append(cells[i], fmt.Sprint(usual[i], " / ", large[i]))
 		}
 	}
-	fmt.Printf("%s\n|---|%s\n", heading, strings.Repeat("--:|", len(subjects)))
+	fmt.Printf("| ms, usual / large | %s |\n|---|%s\n", strings.Join(names, " | "), strings.Repeat("--:|", len(subjects)))
 	for i, step := range append(steps, [2]string{"Most memory of any, MB"}) {
 		fmt.Printf("| %s | %s |\n", step[0], strings.Join(cells[i], " | "))
 	}
