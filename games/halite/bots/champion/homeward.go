@@ -52,6 +52,7 @@ func (b *bot) homeStep() float32 { return float32(b.income * b.homeHaste) }
 
 // chartWayHome prices the way home by time, fuel and the enemies beside it.
 func (b *bot) chartWayHome() {
+	// The site may have moved in this turn.
 	b.measureWayHome()
 	h, s, step := &b.homeward, &b.survey, b.homeStep()
 	for i, amount := range b.view.Map() {

@@ -2,7 +2,7 @@ package champion
 
 import "github.com/scrim/scrim/game"
 
-// tuning holds every constant of the strategy; [declare] says what each means. Amounts are in halite under the contest's rules.
+// tuning holds the tunable constants; [declare] says what each means. Amounts are in halite under the contest's rules.
 type tuning struct {
 	// style is the one of duel and melee that applies to this match.
 	style
@@ -50,25 +50,25 @@ func declare(p *game.Params) tuning {
 		return float32(p.Float(name, value, low, high, doc))
 	}
 	t := tuning{
-		travelDrag:       number("travel_drag", 0.352, 0.3, 3, "factor on the turns of going to a target, in the rate at which it pays"),
-		travelPower:      number("travel_power", 0.79, 0.3, 1.2, "power of the distance in those turns"),
-		travelTurns:      number("travel_turns", 0.917, 0, 2, "turns that each step to a target adds to a trip besides"),
+		travelDrag:       number("travel_drag", 0.352, 0.1, 2, "factor on the turns of going to a target, in the rate at which it pays"),
+		travelPower:      number("travel_power", 0.79, 0.3, 1.2, "power of the distance to a target, in the rate at which it pays"),
+		travelTurns:      number("travel_turns", 0.917, 0, 2, "turns that each step to a target adds to a trip, apart from that rate"),
 		richnessWeight:   number("richness_weight", 0.437, 0, 0.9, "how far a cell's worth leans towards that of its area"),
 		richnessDecay:    number("richness_decay", 0.602, 0.5, 0.9, "weight that halite keeps, for each step, in the richness of an area"),
 		occupiedWorth:    number("occupied_worth", 0.449, 0, 1.5, "factor on a cell that an enemy is mining"),
 		pileHeight:       number("pile_height", 132, 0, 600, "halite beyond twice its area's mean that makes a cell a pile"),
 		pilePull:         number("pile_pull", 0.153, 0, 0.5, "share of a pile that draws ships to the cells beside it"),
-		pileReach:        number("pile_reach", 0.067, 0, 0.3, "the same for two steps"),
-		inspirationCrowd: number("inspiration_crowd", 1.16, 0.3, 4, "enemy presence at which that is an even chance"),
+		pileReach:        number("pile_reach", 0.067, 0, 0.3, "share of a pile that draws ships to within two steps"),
+		inspirationCrowd: number("inspiration_crowd", 1.16, 0.3, 4, "enemy presence at which later inspiration is an even chance"),
 		inspirationTrust: number("inspiration_trust", 0.928, 0.4, 1, "weight that today's inspiration keeps for each step to a target"),
 		riskAversion:     number("risk_aversion", 0.35, 0, 1.5, "weight of the risk of a collision in the choice of a target next door"),
 
-		leastLoad:       number("least_load", 0.438, 0.1, 0.9, "share of a hold below which it never does"),
+		leastLoad:       number("least_load", 0.438, 0.1, 0.9, "share of a hold below which a ship goes home only at the end"),
 		returnEagerness: number("return_eagerness", 1.15, 0, 2, "factor on the price of the turns that filling up would take"),
 		homeHaste:       number("home_haste", 1.79, 0.4, 3, "price of a turn on the way home, in turns of income"),
 		topUp:           number("top_up", 1.32, 0, 2, "weight of what a ship could mine on the way home"),
 		returnMargin:    number("return_margin", 1.79, 0, 8, "spare turns on the last trip home"),
-		queueMargin:     number("queue_margin", 0.068, 0, 0.4, "more of them for each ship that a base serves"),
+		queueMargin:     number("queue_margin", 0.068, 0, 0.4, "more spare turns for each ship that a base serves"),
 
 		outHaste:      number("out_haste", 1.29, 0.4, 3, "price of a turn on the way out, in turns of income"),
 		holdFast:      number("hold_fast", 0.509, 0, 2, "weight of what a ship would miss by leaving its target"),
@@ -82,24 +82,24 @@ func declare(p *game.Params) tuning {
 		ladenAbsence:  number("laden_absence", 0.731, 0, 1, "presence that a full ship lacks"),
 		basePresence:  number("base_presence", 1.62, 0, 4, "presence of a base"),
 		salvageBonus:  number("salvage_bonus", 0.712, 0, 1.5, "factor on the bonus of a wreck that may be mined inspired"),
-		salvageCrowd:  number("salvage_crowd", 1.38, 0.3, 4, "presence of the other side at which that is an even chance"),
+		salvageCrowd:  number("salvage_crowd", 1.38, 0.3, 4, "presence of the other side at which an inspired wreck is an even chance"),
 		ramMargin:     number("ram_margin", 119, 0, 600, "what a collision must gain to be sought"),
 		cellStake:     number("cell_stake", 0.55, 0, 1.5, "weight of the halite on a cell, which an enemy that sinks there will not mine"),
 		learningRate:  number("learning_rate", 0.093, 0, 0.2, "how fast the forecast adapts to an opponent"),
 
-		inspiredYield: number("inspired_yield", 1.04, 0, 2, "what inspiration adds to that, as a share of its full bonus"),
+		inspiredYield: number("inspired_yield", 1.04, 0, 2, "what inspiration adds to ship_yield, as a share of its full bonus"),
 		miningPace:    number("mining_pace", 0.079, 0.05, 0.3, "share of a mean cell that a ship mines in a turn"),
 		dregs:         number("dregs", 3.53, 0, 60, "halite on each cell that will never be mined"),
 
-		dropoffFirstFleet: number("dropoff_first_fleet", 6.19, 5, 30, "ships needed for the first dropoff"),
+		dropoffFirstFleet: number("dropoff_first_fleet", 6.19, 3, 25, "ships needed for the first dropoff"),
 		dropoffTurns:      p.Int("dropoff_turns", 128, 30, 200, "turns that must remain for a dropoff to pay"),
-		dropoffCrowding:   number("dropoff_crowding", 0.294, 0, 1.5, "power of the ships for each base that divides the least score"),
+		dropoffCrowding:   number("dropoff_crowding", 0.294, 0, 1.5, "power of the ships for each base that divides dropoff_score"),
 		dropoffRebate:     number("dropoff_rebate", 0.042, 0, 0.2, "what each halite on the site itself, which lowers the price, adds to its score"),
 		dropoffNearest:    number("dropoff_nearest", 12.7, 4, 16, "least distance from a site to an own base"),
 		dropoffDistance:   number("dropoff_distance", 16.9, 8, 24, "distance at which a site scores in full"),
-		dropoffRemote:     number("dropoff_remote", 0.0076, 0, 0.08, "share of its score that a site loses for each step beyond that"),
+		dropoffRemote:     number("dropoff_remote", 0.0076, 0, 0.08, "share of its score that a site loses for each step beyond dropoff_distance"),
 		dropoffLonely:     number("dropoff_lonely", 0.231, 0, 0.9, "share of its score that a site loses with no own ship near"),
-		dropoffHostile:    number("dropoff_hostile", 0.565, 0, 1, "penalty for a site where they outnumber the fleet"),
+		dropoffHostile:    number("dropoff_hostile", 0.565, 0, 1, "penalty for a site where enemies outnumber the fleet"),
 		dropoffLoyalty:    number("dropoff_loyalty", 1.05, 1, 1.6, "factor on the site that is already planned"),
 		savingTrust:       number("saving_trust", 0.209, 0, 1.2, "share of the expected income that is counted towards a dropoff's price"),
 	}
@@ -119,14 +119,14 @@ func declare(p *game.Params) tuning {
 	two.salvage, four.salvage = both("salvage", 1.57, 1.29, 0.2, 2, "what a wreck is worth, for each halite in it")
 	two.rivalry, four.rivalry = both("rivalry", 1.23, 0.417, 0, 1.5, "weight of an opponent's loss against an own one")
 	two.shipCare, four.shipCare = both("ship_care", 1.08, 1.11, 0.5, 2.5, "factor on the worth of an own ship")
-	two.scarcityCare, four.scarcityCare = both("scarcity_care", 2.72, 0.083, 0, 6, "how much that rises as the fleet falls behind")
+	two.scarcityCare, four.scarcityCare = both("scarcity_care", 2.72, 0.083, 0, 6, "how much ship_care rises as the fleet falls behind")
 	two.caution, four.caution = both("caution", 1.75, 1.31, 0, 4, "weight of a collision that loses")
 	two.aggression, four.aggression = both("aggression", 0.234, 0.812, 0, 2, "weight of a collision that pays")
 	two.catchUp, four.catchUp = both("catch_up", 1.04, -0.065, -1, 4, "how much more a ship is worth buying as the fleet falls behind")
 	two.shipYield, four.shipYield = both("ship_yield", 1.53, 1.81, 0.5, 4, "what reaches the bank, for each halite that a new ship mines")
 	two.spawnLag, four.spawnLag = both("spawn_lag", 3.07, 55.7, 0, 150, "turns of a ship's life that earn nothing")
 	two.dropoffScore, four.dropoffScore = both("dropoff_score", 173, 170, 40, 300, "least score of a site, roughly its mean halite")
-	two.dropoffFleet, four.dropoffFleet = both("dropoff_fleet", 12.1, 8.93, 3, 30, "more ships needed for each further one")
+	two.dropoffFleet, four.dropoffFleet = both("dropoff_fleet", 12.1, 8.93, 3, 30, "more ships needed for each further dropoff")
 	two.dropoffContest, four.dropoffContest = both("dropoff_contest", 0.449, 0.339, 0, 1.5, "bonus for a site with enemies near, who inspire")
 	return t
 }
