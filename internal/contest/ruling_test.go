@@ -2,6 +2,7 @@ package contest
 
 import (
 	"fmt"
+	"net/http"
 	"net/http/httptest"
 	"strings"
 	"testing"
@@ -19,7 +20,7 @@ func TestALateTeamKeepsItsRankAndAbsentAndRemovedOnesLoseTheirs(t *testing.T) {
 	players := []games.Player{{Program: &match.Program{}}, {Program: absent}, {Program: absent}, {Program: &match.Program{}}}
 	came := keepSeats(live, players)
 
-	request := httptest.NewRequest("POST", c.Game.Network().Path, strings.NewReader(fmt.Sprintf(`{"apiKey":%q,"teamName":"Late"}`, keys[late].Text)))
+	request := httptest.NewRequest(http.MethodPost, c.Game.Network().Path, strings.NewReader(fmt.Sprintf(`{"apiKey":%q,"teamName":"Late"}`, keys[late].Text)))
 	c.Game.Network().Handler(c).ServeHTTP(httptest.NewRecorder(), request)
 	if err := c.Remove(keys[removed].Team); err != nil {
 		t.Fatal(err)
