@@ -36,12 +36,20 @@ func newPack() *cobra.Command {
 			return err
 		}
 		return stoppable(func(ctx context.Context) error {
-			bot, err := launch.Launcher{Game: g, Dir: dir, Progress: command.ErrOrStderr(), Snapshot: true}.Prepare(ctx, arguments[0])
+			launcher := launch.Launcher{Game: g, Dir: dir, Progress: command.ErrOrStderr(), Snapshot: true}
+			bot, err := launcher.Prepare(ctx, arguments[0])
 			if err != nil {
 				return err
 			}
 			if len(bot.Tuning.Overrides) > 0 && len(options) == 0 && bot.Builtin == "" {
 				return usageError(errors.New("the bot has overrides, which cannot follow a match without scrim; choose with --set, as in --set size=32 --set players=2"))
+			}
+			missing, err := launcher.LeftOut(ctx, &bot)
+			if err != nil {
+				return err
+			}
+			if len(missing) > 0 {
+				_, _ = fmt.Fprintf(command.ErrOrStderr(), "not in the archive: %s\nTo pack what the bot needs of these, give it a bot.yaml, and do not let git ignore them.\n", term.Line(strings.Join(missing, ", ")))
 			}
 			entries, err := bot.Package(g.Info().Name, game.Options(options))
 			if err == nil {

@@ -171,13 +171,15 @@ func variants(info game.Info, given game.Options, mostSeats int) ([]game.Options
 	return all, nil
 }
 
-// arenaOf names a game with its options. For a game file that includes the files which its command names.
+// arenaOf names a game with its options. For a game file that includes the files which its command names, and their imports.
 func arenaOf(g games.Playable, options settings) string {
 	digest := sha256.New()
 	_, _ = fmt.Fprintln(digest, g.Info().Rules, map[string]string(options))
 	if outside, isFile := g.(*referee.Game); isFile {
 		_, _ = fmt.Fprintln(digest, outside.Referee, outside.Output)
-		for _, path := range launch.FilesIn(outside.Referee, outside.Folder) {
+		named := launch.FilesIn(outside.Referee, outside.Folder)
+		imported := slices.DeleteFunc(launch.CodeOf(outside.Referee, outside.Folder), func(path string) bool { return slices.Contains(named, path) })
+		for _, path := range append(named, imported...) {
 			content, _ := os.ReadFile(path)
 			_, _ = digest.Write(content)
 		}

@@ -144,13 +144,17 @@ func TestWorkersThatKeepFailingAreSetAsideAndNotScored(t *testing.T) {
 	first := newMachine(t, dice)
 	run := first.start(diceDuel + alone)
 	line, _ := run.invitation()
+	sound := newWorkerMachine(t)
+	sound.write("stall", "")
+	sound.start(line + oneAtOnce)
+	sound.untilStalled()
 	for _, broken := range [][2]string{{"BAD_BUILD=1", "the build failed"}, {"BAD_REFEREE=1", "no java here"}, {"BAD_BOT=1", "no module named numpy"}} {
 		worker := newWorkerMachine(t, broken[0]).start(line + oneAtOnce + " --once")
 		worker.ends(1)
 		worker.says("set aside(?s:.*)" + broken[1])
 		run.says(fmt.Sprintf("/%d is set aside(?s:.*)%s", worker.Process.Pid, broken[1]))
 	}
-	newWorkerMachine(t).start(line)
+	first.must(os.Remove(filepath.Join(sound.folder, "stall")))
 	first.checkAsLocal(run.ends(0), diceDuel)
 }
 

@@ -232,6 +232,18 @@ func TestRunIsStrandedOnceItsLastWorkerIsSetAside(t *testing.T) {
 	must(t, queue.Stranded())
 }
 
+func TestWorkerForOneRunGivesUpWithoutOne(t *testing.T) {
+	defer func(usual time.Duration) { longestIdle = usual }(longestIdle)
+	longestIdle = 50 * time.Millisecond
+	hub := listen(t, "127.0.0.1:0")
+	ctx, cancel := context.WithTimeout(t.Context(), waitLimit)
+	defer cancel()
+	worker := &Worker{Address: hub.Address, Secret: hub.secret, Slots: 1, Once: true, Prepare: echo, Notice: func(string) {}}
+	if err := worker.Run(ctx); err == nil || !strings.Contains(err.Error(), "no run for 50ms") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestSecretLastsAndCatchesEveryTypo(t *testing.T) {
 	folder := t.TempDir()
 	must(t, os.WriteFile(filepath.Join(folder, "key"), []byte(strings.Repeat("A", 26)+"\r\n"), 0o600))

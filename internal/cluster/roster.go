@@ -124,18 +124,29 @@ func (q *Queue) Workers() map[string]int {
 	return slots
 }
 
+// Deserted is true if no worker is there, not even one that is still getting ready.
+func (q *Queue) Deserted() bool {
+	q.mutex.Lock()
+	defer q.mutex.Unlock()
+	return q.isEmpty()
+}
+
+func (r *roster) isEmpty() bool {
+	for _, m := range r.members {
+		if m.present {
+			return false
+		}
+	}
+	return true
+}
+
 // Stranded returns an error if the last worker was set aside a while ago, and no other has come.
 func (q *Queue) Stranded() error {
 	q.mutex.Lock()
 	defer q.mutex.Unlock()
 	last := q.lastToGo
-	if last == nil || last.refusal == "" || time.Since(last.heardAt) < patience {
+	if last == nil || last.refusal == "" || time.Since(last.heardAt) < patience || !q.isEmpty() {
 		return nil
-	}
-	for _, m := range q.members {
-		if m.present {
-			return nil
-		}
 	}
 	return fmt.Errorf("no worker is left; the last, %s, was set aside: %s", last.name, last.refusal)
 }

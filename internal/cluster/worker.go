@@ -39,7 +39,7 @@ type Worker struct {
 	lastNews string
 }
 
-const longestIdle = 10 * time.Minute
+var longestIdle = 10 * time.Minute
 
 // errFinished ends the session of a run that is complete.
 var errFinished = errors.New("the run has finished")

@@ -106,6 +106,7 @@ func Prepare(ctx context.Context, launcher launch.Launcher, text []byte, fetch c
 		return nil, err
 	}
 	if b.Spec.Referee != nil {
+		b.Spec.Referee.WatchStarts()
 		if b.Spec.Referee.Folder, err = launcher.Unbundle(ctx, b.Referee, fetch); err != nil {
 			return nil, fmt.Errorf("the referee: %w", err)
 		}

@@ -2,6 +2,7 @@ package lab
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/scrim/scrim/internal/cluster"
 	"github.com/scrim/scrim/internal/launch"
+	"github.com/scrim/scrim/internal/referee"
 	"github.com/scrim/scrim/internal/store"
 )
 
@@ -21,8 +23,9 @@ type crew struct {
 	queue   *cluster.Queue
 	folder  string
 	records map[string]*record
-	// home is the first machine's own record, which the pool's mutex guards.
-	home *record
+	// The pool's mutex guards home, the first machine's own record, and longest, the most time that a batch or a local game has taken.
+	home    *record
+	longest time.Duration
 	// These are sums over recent batches, which fade.
 	games, seconds float64
 }
@@ -59,16 +62,18 @@ type dispatcher struct {
 	*pool
 	workers   map[string]int
 	slots     int
-	lent      map[uint64][]task
+	lent      map[uint64]loan
 	lentGames int
 	// failedOn lists, for a game that could not be played, the workers that tried.
 	failedOn map[task][]*record
 }
 
 func (p *pool) dispatch(ctx context.Context) {
-	d := &dispatcher{pool: p, lent: map[uint64][]task{}, failedOn: map[task][]*record{}}
+	d := &dispatcher{pool: p, lent: map[uint64]loan{}, failedOn: map[task][]*record{}}
 	queue := p.crew.queue
 	defer queue.Recall()
+	ticker := time.NewTicker(time.Second)
+	defer ticker.Stop()
 	d.muster()
 	err := d.lend()
 	for err == nil {
@@ -81,6 +86,8 @@ func (p *pool) dispatch(ctx context.Context) {
 			if p.Jobs == 0 {
 				err = queue.Stranded()
 			}
+		case now := <-ticker.C:
+			d.chase(now)
 		case <-ctx.Done():
 			err = ctx.Err()
 		}
@@ -107,8 +114,8 @@ func (d *dispatcher) muster() {
 	}
 	if d.slots == 0 && len(d.lent) > 0 {
 		d.crew.queue.Recall()
-		for _, tasks := range d.lent {
-			back = append(back, tasks...)
+		for _, l := range d.lent {
+			back = append(back, l.tasks...)
 		}
 		clear(d.lent)
 		d.lentGames = 0
@@ -135,7 +142,7 @@ func (d *dispatcher) lend() error {
 		}
 		d.mutex.Unlock()
 		if tasks == nil {
-			if waiting > 0 || len(d.lent) > 0 {
+			if waiting > 0 || d.lentGames > 0 {
 				return nil
 			}
 			if moved, err := d.settle(); err != nil || !moved {
@@ -147,7 +154,7 @@ func (d *dispatcher) lend() error {
 		if err != nil {
 			return err
 		}
-		d.lent[job], d.lentGames = tasks, d.lentGames+len(tasks)
+		d.lent[job], d.lentGames = loan{tasks: tasks, since: time.Now()}, d.lentGames+len(tasks)
 	}
 }
 
@@ -172,12 +179,10 @@ func (d *dispatcher) compareMachines(r *record) {
 }
 
 func (d *dispatcher) receive(result cluster.Result) error {
-	tasks := d.lent[result.Job]
+	tasks := d.repay(result.Job)
 	if tasks == nil {
-		return nil // it was recalled on its way
+		return nil // it was taken back on its way
 	}
-	delete(d.lent, result.Job)
-	d.lentGames -= len(tasks)
 	r := d.crew.records[result.Worker]
 	if r == nil {
 		r = d.newRecord()
@@ -204,11 +209,35 @@ func (d *dispatcher) receive(result cluster.Result) error {
 	}
 	if reason := r.complaint(max(1, d.workers[result.Worker]), d.spec.Bots); reason != "" {
 		d.crew.queue.SetAside(result.Worker, reason)
+		if err := d.blameBots(r); err != nil {
+			return err
+		}
 	}
 	if d.workers[result.Worker] == 0 || r.condemned {
 		back = slices.Concat(r.drop(), back)
 	}
 	return d.accept(accepted, back)
+}
+
+// blameBots follows a worker's being set aside. It ends the run if a bot has worked nowhere, and
+// has failed on the only worker, or on two with no other at play. A first machine that plays finds that out itself.
+func (d *dispatcher) blameBots(last *record) error {
+	if d.Jobs > 0 || len(d.crew.queue.Workers()) > 0 {
+		return nil
+	}
+	var errs []error
+	for bot, c := range last.bots {
+		failedOn, worked := 0, d.trouble.failed[bot] < 0
+		for _, r := range d.crew.records {
+			if worked = worked || r.bots[bot].finished > 0; r.bots[bot].streak >= hopelessAfter {
+				failedOn++
+			}
+		}
+		if !worked && c.streak >= hopelessAfter && (failedOn > 1 || d.crew.queue.Deserted()) {
+			errs = append(errs, hopeless(d.spec.Bots[bot].Name, c.streak, c.fault))
+		}
+	}
+	return errors.Join(errs...)
 }
 
 func (d *dispatcher) accept(outcomes []outcome, back []task) (err error) {
@@ -217,6 +246,11 @@ func (d *dispatcher) accept(outcomes []outcome, back []task) (err error) {
 	}
 	rows := make([]store.Row, len(outcomes))
 	for i := range outcomes {
+		for seat := range outcomes[i].game.Seats {
+			if s := &outcomes[i].game.Seats[seat]; referee.IsSuspicion(s.Fault) {
+				s.Fault = nil // one machine would have had only the referee's word
+			}
+		}
 		if rows[i], err = outcomes[i].game.Row(); err != nil {
 			return err
 		}

@@ -36,6 +36,8 @@ type Spec struct {
 	// Game is as it was typed. Referee is set if that named a game file.
 	Game    string
 	Referee *referee.Game
+	// RefereeHash is that of its code when the run began.
+	RefereeHash string `json:",omitempty"`
 	// Variants holds the options that blocks take in turn. Each has the number of players.
 	Variants []game.Options
 	Seed     uint64
@@ -106,6 +108,11 @@ func (l *Lab) Create(spec Spec, arena, title string) (store.Run, error) {
 		spec.Window = min(spec.Games/gamesPerBlock/lag, widest)
 	}
 	var err error
+	if g := spec.Referee; g != nil {
+		if spec.RefereeHash, err = launch.NewCode(g.Referee, g.Folder).Hash(); err != nil {
+			return store.Run{}, err
+		}
+	}
 	if spec.Kind == League {
 		if spec.Reused, err = l.findEarlier(&spec, arena); err != nil {
 			return store.Run{}, err
@@ -141,7 +148,10 @@ func (l *Lab) Play(ctx context.Context, run store.Run) (Report, error) {
 		s.game, err = s.spec.playable()
 	}
 	if err == nil && run.Outcome == "" {
-		if err = s.checkBots(); err == nil && l.Hub != nil {
+		if g := s.spec.Referee; s.spec.RefereeHash != "" {
+			s.refereeCode = launch.NewCode(g.Referee, g.Folder)
+		}
+		if err = cmp.Or(s.checkBots(), s.checkReferee()); err == nil && l.Hub != nil {
 			s.crew, err = s.hire(ctx)
 		}
 	}
@@ -169,6 +179,19 @@ type session struct {
 	maxSeed uint64
 	trouble Trouble
 	crew    *crew // nil without a hub
+	// refereeCode is nil for a built-in game.
+	refereeCode *launch.Code
+}
+
+// checkReferee keeps a run from mixing the games of two referees.
+func (s *session) checkReferee() error {
+	if s.refereeCode == nil {
+		return nil
+	}
+	if hash, _ := s.refereeCode.Hash(); hash != s.spec.RefereeHash {
+		return fmt.Errorf("run %d cannot go on: the referee has changed since it began (%s); put it back and resume, or start a new run", s.run.ID, s.refereeCode)
+	}
+	return nil
 }
 
 func (s *session) checkBots() error {

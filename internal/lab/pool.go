@@ -147,8 +147,9 @@ func (p *pool) work(ctx context.Context) {
 		p.queue = p.queue[1:]
 		p.mutex.Unlock()
 		var row store.Row
+		began := time.Now()
 		played, err := p.umpire.play(ctx, t, keep)
-		if err == nil {
+		if err = cmp.Or(p.checkReferee(), err); err == nil {
 			row, err = played.game.Row()
 		}
 		p.mutex.Lock()
@@ -158,6 +159,7 @@ func (p *pool) work(ctx context.Context) {
 		}
 		if p.crew != nil {
 			p.crew.home.count(&played)
+			p.crew.longest = max(p.crew.longest, time.Since(began))
 		}
 		if p.finish(&played, row); t.block.missing == 0 {
 			p.advance()

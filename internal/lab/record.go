@@ -154,6 +154,7 @@ func (r *record) complaint(slots int, bots []launch.Bot) string {
 		r.condemned = true
 		return "it keeps failing: " + r.failure.Error()
 	}
+	var reasons []string
 	for bot := range r.bots {
 		c, often := &r.bots[bot], ""
 		switch {
@@ -165,10 +166,10 @@ func (r *record) complaint(slots int, bots []launch.Bot) string {
 			continue
 		}
 		r.condemned = true
-		return strings.TrimSpace(fmt.Sprintf("%s has failed there %s, the last with %s: %s\n%s",
-			bots[bot].Name, often, c.fault.Status, c.fault.Reason, term.Indent("  | ", c.fault.Stderr)))
+		reasons = append(reasons, strings.TrimSpace(fmt.Sprintf("%s has failed there %s, the last with %s: %s\n%s",
+			bots[bot].Name, often, c.fault.Status, c.fault.Reason, term.Indent("  | ", c.fault.Stderr))))
 	}
-	return ""
+	return strings.Join(reasons, "\n")
 }
 
 // longestStreak is more faults in a row than chance would give a bot with this conduct. In each slot, crashes overtake whole games.

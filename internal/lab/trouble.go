@@ -67,12 +67,15 @@ func (t *Trouble) note(s *session, b *block) error {
 				t.failed[seat.Bot]++
 			}
 			if t.failed[seat.Bot] >= hopelessAfter {
-				return fmt.Errorf("%s has failed each of its first %d games, the last with %s: %s\n%s",
-					s.spec.Bots[seat.Bot].Name, hopelessAfter, seat.Fault.Status, seat.Fault.Reason, term.Indent("  | ", seat.Fault.Stderr))
+				return hopeless(s.spec.Bots[seat.Bot].Name, hopelessAfter, seat.Fault)
 			}
 		}
 	}
 	return nil
+}
+
+func hopeless(bot string, games int, last *game.Fault) error {
+	return fmt.Errorf("%s has failed each of its first %d games, the last with %s: %s\n%s", bot, games, last.Status, last.Reason, term.Indent("  | ", last.Stderr))
 }
 
 func (t *Trouble) count(s *session, b *block, number, i int) {

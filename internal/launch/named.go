@@ -57,7 +57,16 @@ func isProse(name string) bool {
 }
 
 // noteData makes a snapshot's identity cover the data that it reads from its author's folder.
-func (l Launcher) noteData(ctx context.Context, bot *Bot) (err error) {
+func (l Launcher) noteData(ctx context.Context, bot *Bot) error {
+	data, err := l.dataOf(ctx, bot)
+	if len(data) > 0 {
+		bot.Data, err = fingerprint(bot.Dir, data, nil)
+	}
+	return err
+}
+
+// dataOf returns the files that a snapshot's sources name, but that are not in its copy or build.
+func (l Launcher) dataOf(ctx context.Context, bot *Bot) (data []string, err error) {
 	var sources []string
 	if plan := compilerFor(strings.ToLower(filepath.Ext(bot.Source))); plan != nil {
 		var r recipe
@@ -67,12 +76,9 @@ func (l Launcher) noteData(ctx context.Context, bot *Bot) (err error) {
 		sources, err = filesOfCopy(bot.Build)
 	}
 	if err != nil || sources == nil {
-		return err
+		return nil, err
 	}
-	if data := l.namedBy(sources, bot.Script, bot.Dir); len(data) > 0 {
-		bot.Data, err = fingerprint(bot.Dir, data, nil)
-	}
-	return err
+	return l.namedBy(sources, bot.Script, bot.Dir), nil
 }
 
 func filesOfCopy(folder string) (paths []string, err error) {

@@ -1,6 +1,7 @@
 package launch
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -59,6 +60,39 @@ func (b *Bot) Package(gameName string, options game.Options) ([]files.Entry, err
 	return append(entries,
 		files.Entry{Name: starter, Content: []byte(script), Mode: 0o755},
 		files.Entry{Name: botfile.Name, Content: []byte("run: sh " + starter + "\n"), Mode: 0o644}), err
+}
+
+// LeftOut names the files of a bot's folder that it may need, and that [Bot.Package] does not hold:
+// those that git ignores, and those that a compiled file names.
+func (l Launcher) LeftOut(ctx context.Context, bot *Bot) (names []string, err error) {
+	if bot.Build == "" {
+		return nil, nil
+	}
+	var paths []string
+	folder := bot.Dir
+	switch {
+	case bot.Dir != bot.Build:
+		paths, err = l.dataOf(ctx, bot)
+	case bot.Source != "":
+		// Most of what git ignores beside a build is that of earlier builds.
+		folder = filepath.Dir(bot.Source)
+		paths, err = l.sourcesOf(ctx, folder, botfile.Name)
+		paths = l.namedBy(paths, bot.Script, folder)
+	default:
+		err = filepath.WalkDir(folder, func(path string, entry os.DirEntry, err error) error {
+			if err == nil && entry.Type() == os.ModeSymlink {
+				paths = append(paths, path)
+			}
+			return err
+		})
+	}
+	for _, name := range relativeTo(folder, paths) {
+		if info, err := os.Lstat(filepath.Join(bot.Build, name)); err != nil || !info.Mode().IsRegular() {
+			names = append(names, filepath.Clean(name))
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names), err
 }
 
 // entriesOf leaves out links, which lead to what git ignores.

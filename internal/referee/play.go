@@ -40,20 +40,21 @@ func (g *Game) Play(ctx context.Context, config match.Config, players ...games.P
 		return game.Result{}, err
 	}
 	defer scratch.giveBack(folder)
-	scripts := make([]string, len(players))
+	scripts, watch := make([]string, len(players)), make([]bool, len(players))
 	for seat, player := range players {
-		scripts[seat] = filepath.Join(folder, fmt.Sprint("p", seat+1))
-		if err := writeScript(scripts[seat], player, game.BotSeed(config.Seed, seat)); err != nil {
+		scripts[seat], watch[seat] = filepath.Join(folder, fmt.Sprint("p", seat+1)), g.watches(player.Name)
+		if err := writeScript(scripts[seat], player, game.BotSeed(config.Seed, seat), watch[seat]); err != nil {
 			return game.Result{}, err
 		}
 	}
 	results, err := g.run(ctx, g.command(scripts, config.Seed), len(players))
 	for seat := range players {
+		suspect := watch[seat] && g.failedToStart(players[seat].Name, scripts[seat])
 		if log := scripts[seat] + ".log"; err != nil {
 			_ = os.Remove(log) // most often there is none
 		} else {
 			results[seat].Name = players[seat].Name
-			readLog(&results[seat], seat, log)
+			readLog(&results[seat], seat, log, suspect)
 		}
 	}
 	return game.Result{Game: g.Name, Seed: config.Seed, Options: options, Players: results}, err
@@ -135,7 +136,7 @@ func (b *boundedBuffer) Write(text []byte) (int, error) {
 }
 
 // readLog adds what a bot printed on stderr: its figures, and its last words if it failed.
-func readLog(result *game.PlayerResult, seat int, path string) {
+func readLog(result *game.PlayerResult, seat int, path string, suspect bool) {
 	log := match.NewLog()
 	if file, err := os.Open(path); err == nil {
 		_, _ = io.CopyN(log, file, maxLogBytes)
@@ -144,5 +145,7 @@ func readLog(result *game.PlayerResult, seat int, path string) {
 	result.Stats = log.AddFigures(result.Stats)
 	if result.Status != game.OK {
 		result.Fault = &game.Fault{Seat: seat, Status: result.Status, Reason: "the referee says that it failed", Stderr: log.LastWords()}
+	} else if suspect {
+		result.Fault = &game.Fault{Seat: seat, Status: game.Crashed, Reason: neverAnswered, Stderr: log.LastWords()}
 	}
 }

@@ -34,6 +34,9 @@ type Game struct {
 	Seconds float64
 	// Folder is where the referee runs: that of the file.
 	Folder string
+
+	// answered, if set, holds the names of the bots that need no more watching.
+	answered *sync.Map
 }
 
 // Read reads a game file.

@@ -55,7 +55,7 @@ func CleanUp() {
 
 // writeScript makes a bot one word that runs from any folder. Referees differ
 // in whether they split a command at spaces, give it to a shell, or neither.
-func writeScript(path string, player games.Player, seed uint64) error {
+func writeScript(path string, player games.Player, seed uint64, watch bool) error {
 	if player.Program == nil {
 		return fmt.Errorf("%s: a referee can run only programs", player.Name)
 	}
@@ -67,8 +67,13 @@ func writeScript(path string, player games.Player, seed uint64) error {
 	if program.Dir, err = filepath.Abs(program.Dir); err != nil {
 		return err
 	}
-	script := fmt.Sprintf("#!/bin/sh\nexec 2>>%s\ncd %s || exit\nexport %s\nexec %s\n",
-		launch.Quote(path+".log"), launch.Quote(program.Dir), launch.Quote(environment...), launch.Quote(program.Args...))
+	command := launch.Quote(program.Args...)
+	start := "exec " + command
+	if watch {
+		start = watched(command, path)
+	}
+	script := fmt.Sprintf("#!/bin/sh\nexec 2>>%s\ncd %s || exit\nexport %s\n%s\n",
+		launch.Quote(path+".log"), launch.Quote(program.Dir), launch.Quote(environment...), start)
 	// A process forked now would hold the script open, which keeps it from being run.
 	syscall.ForkLock.RLock()
 	defer syscall.ForkLock.RUnlock()
