@@ -1,5 +1,6 @@
 # Furnishes the current folder with what the manual's examples take for granted.
 scrim new halite --lang python . >/dev/null
+scrim new halite --lang python mybot >/dev/null
 cp MyBot.py Old.py
 printf '#!/bin/sh\nexec scrim bot halite @random\n' >bot
 chmod +x bot
