@@ -25,13 +25,15 @@ type State struct {
 // newState returns an empty board with room for an ordinary match, so that its steps do not allocate.
 func newState(size int) *State {
 	cells := size * size
+	// Strong bots crowd a small map, but leave most of a large one empty.
+	units := cells/8 + 64
 	s := &State{Board: Board{size: size, sites: make([]site, cells), cities: make([]City, 0, cells/4), rejections: make([]rejection, 0, maxRejections)}}
 	for team := range s.players {
-		s.players[team] = Player{Team: team, Units: make([]Unit, 0, cells)}
+		s.players[team] = Player{Team: team, Units: make([]Unit, 0, units)}
 	}
 	s.unitSlots, s.citySlots = make([]int32, 1, 2*cells+256), make([]int32, 1, cells+256)
-	s.builds, s.cancelled, s.scarce = make([]*Command, 0, cells), make([]int32, 0, cells/4), make([]int32, 0, cells/4)
-	s.workers, s.miners = make([]prospect, 0, cells), make([]miner, 0, cells)
+	s.builds, s.cancelled, s.scarce = make([]*Command, 0, units), make([]int32, 0, cells/4), make([]int32, 0, cells/4)
+	s.workers, s.miners = make([]prospect, 0, 2*units), make([]miner, 0, 2*units)
 	s.sizeScratch()
 	return s
 }

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -81,13 +80,21 @@ func playForPast(ctx context.Context, launcher launch.Launcher, config match.Con
 	if slices.ContainsFunc(players, func(p games.Player) bool { return p.Remote != nil }) {
 		return nil, usageError(errors.New("diverge starts its bots itself, so it has no remote seat"))
 	}
-	var file bytes.Buffer
-	config.Replay = &file
-	if _, err := launcher.Game.Play(ctx, config, players...); err != nil {
-		return nil, err
-	}
-	verdict, err := games.Verify(&file)
-	return verdict.Past, err
+	var seen deeds
+	config.Spectator = &seen
+	_, err = launcher.Game.Play(ctx, config, players...)
+	return seen, err
+}
+
+// deeds is the spectator that keeps each turn's actions and faults.
+type deeds []replay.Turn
+
+func (*deeds) Begin(replay.Header) error { return nil }
+func (*deeds) End(game.Result) error     { return nil }
+
+func (d *deeds) Turn(turn *replay.Turn) error {
+	*d = append(*d, replay.Turn{Actions: slices.Clone(turn.Actions), Faults: slices.Clone(turn.Faults)})
+	return nil
 }
 
 // firstDivergence need not look past the shorter match: equal turns would have ended both.

@@ -35,9 +35,9 @@ const luxMaps = 200
 // nodeTimes holds the milliseconds of a first run, and of the best once Node has compiled the code.
 type nodeTimes [2]float64
 
-func (n nodeTimes) print(work string, ours time.Duration) {
+func (n nodeTimes) print(work string, ours ...time.Duration) {
 	for i, run := range []string{", first", ", best"} {
-		printRace(work+run, time.Duration(n[i]*float64(time.Millisecond)), ours)
+		printRace(work+run, time.Duration(n[i]*float64(time.Millisecond)), ours[min(i, len(ours)-1)])
 	}
 }
 
@@ -101,11 +101,16 @@ func raceLuxRules(folder, path string, drive func(string) (nodeTimes, error)) er
 
 func raceLuxMaps(drive func(string) (nodeTimes, error)) error {
 	theirs, err := drive("maps")
-	began := time.Now()
-	for seed := int64(1); seed <= luxMaps && err == nil; seed++ {
-		_, err = lux.NewState(seed, 0)
+	// Like Node's, these are the first run and the best of seven.
+	ours := make([]time.Duration, 7)
+	for i := range ours {
+		began := time.Now()
+		for seed := int64(1); seed <= luxMaps && err == nil; seed++ {
+			_, err = lux.NewState(seed, 0)
+		}
+		ours[i] = time.Since(began)
 	}
-	theirs.print(fmt.Sprint(luxMaps, " maps"), time.Since(began))
+	theirs.print(fmt.Sprint(luxMaps, " maps"), ours[0], slices.Min(ours))
 	return err
 }
 
