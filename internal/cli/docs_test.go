@@ -181,7 +181,7 @@ func TestTheDocsCommandsRun(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			r := reader{T: t, folder: t.TempDir(), follows: name == "docs/tutorial.md" || name == "docs/adding-a-game.md"}
-			if !r.follows {
+			if !r.follows && name != "docs/starters.md" {
 				r.shell("cp -R "+furnished.folder+"/. .", false)
 			}
 			r.read(page)

@@ -56,11 +56,14 @@ func TestAnEveningInTheBrowser(t *testing.T) {
 	submit(b, "/organiser/keys")
 	b.WaitText("#keys", "Team 3 ")
 	keys := regexp.MustCompile(`\w{26}`).FindAllString(b.Text("#keys"), -1)
-	for i, name := range []string{"Ärta", "Rude name", "Third"} {
-		v.start(v.player(keys[i], name, "diagonal"))
-	}
+	// A team that is alone plays the house.
+	v.start(v.player(keys[0], "Ärta", "diagonal"))
 	b.Go(v.url + "/ladder")
 	b.WaitText(".ladder", "@random")
+	for i, name := range []string{"Rude name", "Third"} {
+		v.start(v.player(keys[i+1], name, "diagonal"))
+	}
+	b.WaitText(".ladder", "Third")
 	b.WaitText(".ladder", "Rude name")
 	b.WaitText(".ladder", "±")
 	b.Shoot("contest-ladder")
