@@ -103,3 +103,14 @@ func FuzzParseBot(f *testing.F) {
 		}
 	})
 }
+
+func FuzzParseValues(f *testing.F) {
+	f.Add("greed=1.5, Mode=shy")
+	declared := []game.Param{{Name: "greed", Min: 1, Max: 2}, {Name: "mode", Max: 1, Int: true, Choices: []string{"bold", "shy"}}}
+	f.Fuzz(func(t *testing.T, list string) {
+		values, err := ParseValues(list, declared)
+		if greed, set := values["greed"]; err == nil && (len(values) != 1+strings.Count(list, ",") || set && !(greed >= 1 && greed <= 2)) {
+			t.Errorf("%q gives %v", list, values)
+		}
+	})
+}
