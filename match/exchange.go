@@ -144,9 +144,8 @@ func (p *programs[A]) limit(l *link) time.Duration {
 }
 
 func (p *programs[A]) stopClock(l *link, now time.Time) {
-	elapsed := now.Sub(l.since)
-	p.turn.Elapsed[l.journal.seat] = elapsed
-	if overrun := elapsed - p.clock.Turn; p.turn.Number > 0 && overrun > 0 {
+	p.turn.Elapsed[l.journal.seat] = now.Sub(l.askedAt)
+	if overrun := now.Sub(l.since) - p.clock.Turn; p.turn.Number > 0 && overrun > 0 {
 		l.reserve = max(0, l.reserve-max(0, overrun-l.delay()))
 	}
 }

@@ -42,6 +42,8 @@ type link struct {
 	naming               bool // what it is asked for is its name
 	condemned, dismissed bool
 	since                time.Time // when the clock started
+	// askedAt is earlier: a bot may take the processor at its prompt, and have answered before scrim runs again.
+	askedAt time.Time
 	// usage was taken at sampledAt, once an answer had become slow.
 	usage     proc.Usage
 	sampledAt time.Time
@@ -49,7 +51,7 @@ type link struct {
 }
 
 func (l *link) ask(prompt []byte) {
-	l.waiting, l.answered, l.lastLine.length = true, 0, -1
+	l.waiting, l.answered, l.lastLine.length, l.askedAt = true, 0, -1, time.Now()
 	l.send(prompt)
 }
 
