@@ -47,7 +47,11 @@ func TestAMatchOutlastsBrokenConnectionsWithoutLosingOnTime(t *testing.T) {
 			time.Sleep(outage)
 		}
 		connection, err := net.Dial(network, address)
-		return &flaky{Conn: connection, readsLeft: 25, broken: &broken}, err
+		if broken.Load() >= 3 {
+			return connection, err
+		}
+		// The breaks come early, since the house may go bankrupt and end the match.
+		return &flaky{Conn: connection, readsLeft: 8, broken: &broken}, err
 	}}}
 	result := await(v, v.start(p).reports).Result
 	if result == nil || result.Status != game.OK || result.Stats["mined"] == 0 || broken.Load() < 2 {
