@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -55,10 +56,14 @@ func TestSignatures(t *testing.T) {
 	for _, g := range All() {
 		t.Run(g.Info().Name, func(t *testing.T) {
 			var got strings.Builder
+			seeds := uint64(2)
+			if testing.Short() && !*update {
+				seeds = 1
+			}
 			options := g.Info().Options
 			for _, choice := range options[slices.IndexFunc(options, func(o game.Option) bool { return o.Name == game.Players })].Choices {
 				for _, bot := range g.Bots() {
-					for seed := range uint64(2) {
+					for seed := range seeds {
 						got.WriteString(signature(t, g, bot.Name, game.Options{game.Players: choice}.Int(game.Players), seed+1))
 					}
 				}
@@ -69,7 +74,11 @@ func TestSignatures(t *testing.T) {
 					t.Fatal(err)
 				}
 			}
-			if want, _ := os.ReadFile(path); got.String() != string(want) {
+			want, _ := os.ReadFile(path)
+			if seeds == 1 {
+				want = regexp.MustCompile(`.* seed 2: .*\n`).ReplaceAll(want, nil)
+			}
+			if got.String() != string(want) {
 				t.Errorf("play has changed; if that is meant, run with -update\ngot:\n%swant:\n%s", got.String(), want)
 			}
 		})
