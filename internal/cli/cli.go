@@ -10,7 +10,6 @@ import (
 	"os/signal"
 	"path/filepath"
 	"runtime/debug"
-	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -102,10 +101,11 @@ func newRoot() *cobra.Command {
 	cobra.EnableCommandSorting = false
 	root.SetFlagErrorFunc(suggestFlag)
 	root.AddGroup(&cobra.Group{ID: mainGroup, Title: "Commands:"}, &cobra.Group{ID: dropInGroup, Title: "Drop-ins for official tools:"})
-	for _, command := range slices.Concat([]*cobra.Command{
+	for _, command := range []*cobra.Command{
 		newGames(), newPlay(), newCompare(), newLeague(), newTune(), newRuns(), newResume(), newStats(), newSPRT(),
 		newView(), newDiverge(), newPack(), newVerify(), newBot(), newBench(), newHalite(), newLux(),
-	}, scenarioCommands(), contestCommands(), clusterCommands()) {
+		newScenario(), newNew(), newServe(), newKeys(), newConnect(), newWorker(),
+	} {
 		if command.GroupID == "" {
 			command.GroupID = mainGroup
 		}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strconv"
 	"time"
 
@@ -18,7 +17,7 @@ import (
 
 // withRuns gives use the store and its runs. A folder without one gives none, and is left as it is.
 func withRuns(dir string, use func(*store.Store, []store.Run) error) error {
-	if _, err := os.Stat(filepath.Join(dir, "runs")); err != nil {
+	if _, err := os.Stat(store.Path(dir)); err != nil {
 		return use(nil, nil)
 	}
 	runs, err := store.Open(context.Background(), dir)

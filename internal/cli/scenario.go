@@ -15,7 +15,7 @@ import (
 	"github.com/scrim/scrim/internal/files"
 )
 
-func scenarioCommands() []*cobra.Command {
+func newScenario() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "scenario",
 		Short: "Run tests of Rocket League's physics, and compare their logs",
@@ -38,7 +38,7 @@ func scenarioCommands() []*cobra.Command {
 			return err
 		},
 	})
-	return []*cobra.Command{command}
+	return command
 }
 
 // jsonFile is a scenario or a log in a folder, by its name without the endings .log, .json and .gz.

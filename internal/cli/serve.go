@@ -22,10 +22,6 @@ import (
 	"github.com/scrim/scrim/internal/launch"
 )
 
-func contestCommands() []*cobra.Command {
-	return []*cobra.Command{newNew(), newServe(), newKeys(), newConnect()}
-}
-
 type serveCommand struct {
 	contest                   contest.Config
 	site                      site.Config

@@ -15,8 +15,6 @@ import (
 
 const secretVariable = "SCRIM_SECRET"
 
-func clusterCommands() []*cobra.Command { return []*cobra.Command{newWorker()} }
-
 func newWorker() *cobra.Command {
 	var dir string
 	var jobs number

@@ -162,7 +162,7 @@ func (f *Follower) next(games []store.Game) (*block, plan) {
 		return b, f.rater
 	case f.tuner != nil && index < f.tuner.pairs:
 		// A pair's values depend on what was known when it was planned, so this keeps as far ahead as the run did.
-		for len(f.planned) < min(max(tuneWindow, f.spec.Window), f.tuner.pairs-index) {
+		for len(f.planned) < min(f.windowOf(tuneWindow), f.tuner.pairs-index) {
 			f.planned = append(f.planned, f.tuner.next(index+len(f.planned)))
 		}
 		b := f.planned[0]

@@ -65,7 +65,7 @@ func (s *session) play(ctx context.Context, plan plan, window int, keepsReplays 
 	matches, cancel := context.WithCancel(ctx)
 	defer cancel()
 	p := &pool{
-		session: s, plan: plan, window: max(window, s.spec.Window), keepsReplays: keepsReplays, cancel: cancel,
+		session: s, plan: plan, window: s.windowOf(window), keepsReplays: keepsReplays, cancel: cancel,
 		umpire: umpire{game: s.game, bots: s.spec.Bots}, planned: s.run.Blocks, stored: stored,
 	}
 	if p.changed.L = &p.mutex; s.crew != nil {
@@ -99,6 +99,9 @@ func (s *session) play(ctx context.Context, plan plan, window int, keepsReplays 
 		}
 	}
 }
+
+// windowOf returns how many blocks the run plans ahead, for a plan that wants at least that many.
+func (s *session) windowOf(least int) int { return max(least, s.spec.Window) }
 
 // save stores what has finished, and returns the line of progress.
 func (p *pool) save(elapsed time.Duration) string {

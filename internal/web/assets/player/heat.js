@@ -1,7 +1,7 @@
 // Heat maps: their values, their colours and their pictures.
 import { clamp, figure } from "scrim/dom.js";
 import { bytesOf } from "scrim/player/source.js";
-/** @import { Area, Grid, Point } from "scrim/player/types.js" */
+/** @import { Area, Grid, Point, Shape } from "scrim/player/types.js" */
 
 // Both scales keep their order for colour-blind eyes. The first follows viridis, by van der Walt and Smith.
 const RISING = [[68, 1, 84], [59, 82, 139], [33, 145, 140], [94, 201, 98], [253, 231, 37]];
@@ -26,8 +26,11 @@ export class Heat {
   static #decoded = new WeakMap();
   static #canvas = new OffscreenCanvas(1, 1);
 
-  /** @param {Grid} grid */
-  static of(grid) {
+  /** Returns a layer's heat map, if it has one. Of several, the last would cover the others.
+   * @param {Shape[]} shapes */
+  static among(shapes) {
+    const grid = shapes.findLast((shape) => shape.values)?.values;
+    if (!grid) return undefined;
     const heat = Heat.#decoded.get(grid) ?? new Heat(grid);
     Heat.#decoded.set(grid, heat);
     return heat;

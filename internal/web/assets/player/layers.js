@@ -38,8 +38,7 @@ export class Layers {
     }
     this.#switches.forEach((each, id) => (each.ariaPressed = String(drawings.on.has(id))));
     this.#legends.replaceChildren(...drawn.flatMap(({ layer, shapes }) => {
-      const grid = shapes.findLast((shape) => shape.values)?.values;
-      const heat = grid && Heat.of(grid);
+      const heat = Heat.among(shapes);
       // An empty legend keeps the panel from jumping in a turn without the map.
       if (!heat && !layer.heat) return [];
       return el("div", { className: "legend" }, el("span", { className: "name" }, markOf(match, layer.seat), layer.name),

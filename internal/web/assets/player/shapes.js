@@ -14,9 +14,8 @@ import { shortest } from "scrim/player/pen.js";
 export function heatMaps(drawn, board, bounds) {
   return drawn.flatMap(({ layer, shapes }) => {
     const area = board.heatArea ? board.heatArea(layer.seat) : bounds;
-    // Of several on one layer, the last would cover the others.
-    const grid = shapes.findLast((shape) => shape.values)?.values;
-    return area && grid ? [{ layer, area, heat: Heat.of(grid) }] : [];
+    const heat = area && Heat.among(shapes);
+    return area && heat ? [{ layer, area, heat }] : [];
   });
 }
 
